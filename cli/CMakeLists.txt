@@ -1,0 +1,9 @@
+find_package(CLI11 REQUIRED)
+
+stridewise_room(cli EXCLUDE "^main\\.cc$" PUBLIC stridewise_conformance stridewise_optimized
+                PRIVATE CLI11::CLI11)
+# Nothing here is hot, and CLI11 is slow to optimise.
+target_compile_options(stridewise_cli PRIVATE -O0)
+add_executable(stridewise main.cc)
+target_link_libraries(stridewise PRIVATE stridewise_cli)
+stridewise_room_tests(cli)

@@ -1,0 +1,2 @@
+stridewise_room(conformance PUBLIC stridewise_reference nlohmann_json::nlohmann_json Threads::Threads)
+stridewise_room_tests(conformance stridewise_optimized)

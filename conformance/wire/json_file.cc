@@ -1,0 +1,96 @@
+#include "conformance/wire/json_file.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "conformance/download.h"
+
+namespace stridewise::conformance {
+namespace {
+
+constexpr int kEnd = std::char_traits<char>::eof();
+
+// Cuts a stream into the texts of its objects.
+class Splitter {
+ public:
+  explicit Splitter(std::istream& stream) : source_(*stream.rdbuf()) {}
+
+  // Where the latest text began.
+  int64_t line() const { return first_line_; }
+
+  std::optional<std::string> next() {
+    for (int c = source_.sbumpc(); c != kEnd; c = source_.sbumpc()) {
+      first_line_ = line_;
+      if (c == '{') return rest_of_object();
+      if (c == '\n') {
+        ++line_;
+      } else if (c == (in_array_ ? ']' : '[')) {
+        in_array_ = !in_array_;
+      } else if (!is_filler(static_cast<char>(c))) {
+        throw Malformed(c >= 0xfe || c == 0 ? "the file is not UTF-8 text"
+                                            : "bad JSON: expected an object, which begins with {");
+      }
+    }
+    if (in_array_) throw Malformed("bad JSON: the array is not closed");
+    return std::nullopt;
+  }
+
+ private:
+  // A byte-order mark may stand before any object: files get joined end to end.
+  bool is_filler(char c) const {
+    return std::string_view(" \t\r\xef\xbb\xbf").find(c) != std::string_view::npos ||
+           (in_array_ && c == ',');
+  }
+
+  // Stops early where the text cannot be right, and leaves it to the parser to say why.
+  std::string rest_of_object() {
+    std::string text = "{";
+    JsonScanner scanner;
+    for (int depth = 1; depth > 0 && depth <= kMaxJsonDepth;) {
+      const int c = source_.sbumpc();
+      if (c == kEnd) break;
+      if (text.size() == kMaxObjectBytes) {
+        throw Malformed(fmt::format("the object is longer than {} MiB", kMaxObjectBytes >> 20));
+      }
+      text += static_cast<char>(c);
+      line_ += static_cast<int>(c == '\n');
+      depth += scanner.depth_change(text.back());
+    }
+    text.erase(text.find_last_not_of(" \t\r\n") + 1);
+    return text;
+  }
+
+  std::streambuf& source_;
+  int64_t line_ = 1;
+  int64_t first_line_ = 1;
+  bool in_array_ = false;
+};
+
+}  // namespace
+
+void for_each_object(std::istream& stream, std::string_view name, const ObjectVisitor& visit) {
+  Splitter splitter(stream);
+  try {
+    while (const auto text = splitter.next()) visit(parse_json(*text));
+  } catch (const Malformed& error) {
+    throw Malformed(
+        fmt::format("{}:{}: {}", name, splitter.line() + error.lines_in(), error.what()));
+  } catch (const TooLarge& error) {
+    throw Malformed(fmt::format("{}:{}: {}", name, splitter.line(), error.what()));
+  }
+}
+
+void for_each_object(const std::string& path, const ObjectVisitor& visit) {
+  if (path == "-") return for_each_object(std::cin, "<stdin>", visit);
+  if (std::filesystem::is_directory(path)) throw Malformed(path + ": is a folder, not a file");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw Malformed(fmt::format("{}: {}", path, std::generic_category().message(errno)));
+  for_each_object(file, path, visit);
+}
+
+}  // namespace stridewise::conformance

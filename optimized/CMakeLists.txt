@@ -1,0 +1,2 @@
+stridewise_room(optimized PUBLIC stridewise_spec)
+stridewise_room_tests(optimized stridewise_reference stridewise_conformance rapidcheck)

@@ -1,0 +1,2 @@
+stridewise_room(reference PUBLIC stridewise_spec)
+stridewise_room_tests(reference)

@@ -1,0 +1,7 @@
+#include "reference/views/views.h"
+
+namespace stridewise::reference {
+
+void implement_views(Backend& /*backend*/) {}
+
+}  // namespace stridewise::reference

@@ -1,0 +1,5 @@
+stridewise_room(spec PUBLIC Boost::headers fmt::fmt)
+target_include_directories(stridewise_spec PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_features(stridewise_spec PUBLIC cxx_std_20)
+target_compile_definitions(stridewise_spec PUBLIC STRIDEWISE_VERSION="${PROJECT_VERSION}")
+stridewise_room_tests(spec)
