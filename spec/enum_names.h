@@ -13,9 +13,7 @@ template <class Enum>
 inline constexpr std::nullptr_t kEnumNames{};
 
 template <class Enum>
-concept NamedEnum = requires {
-  kEnumNames<Enum>.size();
-};
+concept NamedEnum = requires { kEnumNames<Enum>.size(); };
 
 template <NamedEnum Enum>
 constexpr std::string_view name_of(Enum value) {

@@ -92,11 +92,10 @@ struct Signature {
 
   template <class Function>
   static Value apply(const Function& function, std::span<const Argument> arguments) {
-    return [&]<std::size_t... Index>(std::index_sequence<Index...>)->Value {
+    return [&]<std::size_t... Index>(std::index_sequence<Index...>) -> Value {
       return function(Unpack<First>::from(arguments[0]),
                       Unpack<Rest>::from(arguments[Index + 1])...);
-    }
-    (std::index_sequence_for<Rest...>{});
+    }(std::index_sequence_for<Rest...>{});
   }
 };
 
