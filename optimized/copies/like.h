@@ -1,0 +1,36 @@
+// Ops that make a new tensor without reading one.
+#pragma once
+
+#include "optimized/device.h"
+#include "spec/options.h"
+
+namespace stridewise::optimized {
+
+Tensor empty_strided(Device& device, const Dims& sizes, const Dims& strides,
+                     DType dtype = DType::Float32);
+Tensor empty_like(Device& device, const Tensor& self, std::optional<DType> dtype = {},
+                  MemoryFormat format = MemoryFormat::Preserve,
+                  Preserve edition = Preserve::Permutation);
+Tensor zeros_like(Device& device, const Tensor& self, std::optional<DType> dtype = {},
+                  MemoryFormat format = MemoryFormat::Preserve,
+                  Preserve edition = Preserve::Permutation);
+Tensor ones_like(Device& device, const Tensor& self, std::optional<DType> dtype = {},
+                 MemoryFormat format = MemoryFormat::Preserve,
+                 Preserve edition = Preserve::Permutation);
+Tensor full_like(Device& device, const Tensor& self, const Scalar& value,
+                 std::optional<DType> dtype = {}, MemoryFormat format = MemoryFormat::Preserve,
+                 Preserve edition = Preserve::Permutation);
+Tensor rand_like(Device& device, const Tensor& self, int64_t seed = 0,
+                 Generator generator = Generator::Philox, std::optional<DType> dtype = {},
+                 MemoryFormat format = MemoryFormat::Preserve,
+                 Preserve edition = Preserve::Permutation);
+Tensor randn_like(Device& device, const Tensor& self, int64_t seed = 0,
+                  Generator generator = Generator::Philox, std::optional<DType> dtype = {},
+                  MemoryFormat format = MemoryFormat::Preserve,
+                  Preserve edition = Preserve::Permutation);
+Tensor randint_like(Device& device, const Tensor& self, int64_t low, int64_t high, int64_t seed = 0,
+                    Generator generator = Generator::Philox, std::optional<DType> dtype = {},
+                    MemoryFormat format = MemoryFormat::Preserve,
+                    Preserve edition = Preserve::Permutation);
+
+}  // namespace stridewise::optimized
