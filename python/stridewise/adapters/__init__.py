@@ -1,0 +1,1 @@
+"""The shipped adapters. Each runs as `python -m stridewise.adapters.NAME`."""

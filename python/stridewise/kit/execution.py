@@ -1,0 +1,234 @@
+"""Runs one case on an adapter and describes what it made."""
+
+import math
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
+
+from stridewise.kit import errors, wire
+from stridewise.kit.adapter import Adapter, Nested, Unreadable, Unsupported
+from stridewise.kit.wire import Input, Json
+
+_TENSOR_ARGUMENTS = frozenset({"self", "src", "other", "out", "the_template", "values"})
+_SCALAR_ARGUMENTS = frozenset({"value", "fill_value", "padding"})
+
+
+class _Skipped(Exception):
+    """The step needs a name that an earlier one failed to make."""
+
+
+class Execution:
+    """The tensors of one case, by name."""
+
+    def __init__(self, adapter: Adapter, inputs: Json) -> None:
+        self.adapter = adapter
+        self.values: dict[str, Any] = {}
+        self._with_values = "values" in adapter.aspects
+        self._with_aliases = "aliasing" in adapter.aspects
+        self._with_strides = "strides" in adapter.aspects or "all-strides" in adapter.aspects
+        self._earliest_names: dict[Hashable, str] = {}
+        self._storages: dict[str, tuple[Input, Any]] = {}
+        for name, given in inputs.items():
+            self._build(name, Input.from_json(given))
+
+    def prepare(self, step: Json) -> "partial[Any]":
+        """The step's call, with its arguments in the library's own terms, ready to run or time."""
+        options = self.adapter.options
+        arguments = {}
+        for key, given in step.items():
+            if key == "op" or key == "name" or given is None:
+                continue
+            if key in _TENSOR_ARGUMENTS:
+                given = self._lookup(given)
+            elif key == "tensors":
+                given = [self._lookup(name) for name in given]
+            elif key in _SCALAR_ARGUMENTS:
+                given = wire.decode_number(given)
+            elif key == "dtype":
+                given = _choose(self.adapter.dtypes, given)
+            elif key in options:
+                given = _choose(options[key], given)
+            arguments[key] = given
+        op = step["op"]
+        function = _item_at if op == "item_at" else _choose(self.adapter.ops, op)
+        if "self" in arguments:
+            return partial(function, arguments.pop("self"), **arguments)
+        return partial(function, **arguments)
+
+    def run(self, step: Json, observed: bool = True) -> Json:
+        """Runs a step, binds its name, and returns its entry."""
+        op = step["op"]
+        try:
+            call = self.prepare(step)
+        except _Skipped:
+            return {"kind": "skipped"}
+        except Unsupported as reason:
+            return errors.unsupported(reason)
+        try:
+            result = call()
+            if observed:
+                self.adapter.synchronize(result)
+        except (Exception, *self.adapter.refusals) as error:
+            if op == "item_at" and isinstance(error, IndexError):
+                return {"kind": "error", "type": "IndexError", "message": str(error)}
+            return errors.failure(self.adapter, op, call, error)
+        try:
+            entry = self.describe(result) if observed else {"kind": "unobserved"}
+            # Bound only now, because a result does not alias itself.
+            if "name" in step:
+                self.bind(step["name"], result)
+        except Unsupported as reason:
+            return errors.unsupported(reason)
+        except Exception as error:
+            return errors.adapter_error(error, f"describing the result of {op}")
+        return entry
+
+    def bind(self, name: str, value: Any) -> None:
+        self.values[name] = value
+        if self._with_aliases and not isinstance(value, (bool, list, tuple)):
+            nested = self.adapter.nested(value)
+            storage = self.adapter.storage(value if nested is None else nested.buffer)
+            self._earliest_names.setdefault(storage, name)
+
+    def describe(self, result: Any) -> Json:
+        if result is None:
+            raise TypeError("the function returned None; an op that writes returns its destination")
+        if isinstance(result, bool):
+            return {"kind": "scalar", "value": result}
+        if isinstance(result, (list, tuple)):
+            return {"kind": "list", "items": [self._describe_dense(item) for item in result]}
+        nested = self.adapter.nested(result)
+        return self._describe_dense(result) if nested is None else self._describe_nested(nested)
+
+    def storages(self) -> Json:
+        """Every input's storage as it is now, if the claims call for that."""
+        if not (self._with_values and self._with_aliases):
+            return {}
+        storages: Json = {}
+        for name, (given, flat) in self._storages.items():
+            if isinstance(given.elements, dict):
+                storages[name] = {
+                    str(at): _encode(self.adapter.read(flat[at : at + 1]), given.dtype)[0]
+                    for at in given.elements
+                }
+            elif (elements := self.adapter.read_storage(flat)) is not None:
+                storages[name] = _encode(elements, given.dtype)
+        return storages
+
+    def _build(self, name: str, given: Input) -> None:
+        adapter = self.adapter
+        dtype = _choose(adapter.dtypes, given.dtype)
+        if isinstance(given.elements, list):
+            flat = adapter.make(given.elements, dtype)
+        elif adapter.defines("allocate"):
+            flat = adapter.allocate(given.length, dtype)
+            for at, element in given.elements.items():
+                flat[at : at + 1] = adapter.make([element], dtype)
+        else:
+            raise Unsupported("a sparse storage")
+        if adapter.defines("as_strided"):
+            tensor = adapter.as_strided(flat, given.sizes, given.strides, given.offset)
+        elif _fills_its_storage(given):
+            tensor = adapter.shape(flat, given.sizes)
+        else:
+            raise Unsupported("an input that is not contiguous")
+        self._storages[name] = given, flat
+        self.bind(name, tensor)
+
+    def _lookup(self, name: str) -> Any:
+        if name not in self.values:
+            raise _Skipped
+        return self.values[name]
+
+    def _dtype_name(self, tensor: Any) -> str:
+        dtype = self.adapter.dtype(tensor)
+        # A result may have a dtype that the adapter does not claim: that is a finding.
+        name = str(dtype).rpartition(".")[2]
+        if name in wire.DTYPES:
+            return name
+        for name, claimed in self.adapter.dtypes.items():
+            if claimed == dtype:
+                return name
+        raise TypeError(f"the dtype {dtype} is none of the adapter's dtypes")
+
+    def _describe_dense(self, tensor: Any) -> Json:
+        adapter = self.adapter
+        dtype = self._dtype_name(tensor)
+        sizes = adapter.sizes(tensor)
+        entry = {"kind": "dense", "dtype": dtype, "sizes": sizes}
+        if self._with_strides:
+            entry["strides"], entry["offset"] = adapter.layout(tensor)
+        if self._with_aliases:
+            entry["aliases"] = self._earliest_names.get(adapter.storage(tensor))
+        if self._with_values:
+            count = math.prod(sizes)
+            if count == 0:
+                entry["values"] = []
+            elif count <= wire.MAX_LISTED_ELEMENTS:
+                elements = adapter.read(tensor)
+                if elements is not None:
+                    entry["values"] = _encode(elements, dtype)
+        return entry
+
+    def _describe_nested(self, nested: Nested) -> Json:
+        shared: Json = {"dtype": self._dtype_name(nested.buffer)}
+        if self._with_aliases:
+            shared["aliases"] = self._earliest_names.get(self.adapter.storage(nested.buffer))
+        components = [
+            {"kind": "dense", **shared, **component._asdict()}
+            if isinstance(component, Unreadable)
+            else self._describe_dense(component)
+            for component in nested.components
+        ]
+        entry = {"kind": "nested", "layout": nested.layout, **shared, "components": components}
+        if nested.offsets is not None:
+            entry["offsets"], entry["lengths"] = nested.offsets, nested.lengths
+        return entry
+
+
+def answer(adapter: Adapter, case: Json) -> Json:
+    """The protocol's answer to a case."""
+    identity = case.get("id", "")
+    try:
+        execution = Execution(adapter, case.get("inputs", {}))
+    except (Unsupported, MemoryError) as reason:
+        return {"id": identity, "unsupported": str(reason) or type(reason).__name__}
+    except Exception as error:
+        return broken_answer(case, error, "making the inputs")
+    observe = case.get("observe")
+    steps = [
+        execution.run(step, observe is None or step.get("name") in observe)
+        for step in case["steps"]
+    ]
+    try:
+        return {"id": identity, "steps": steps, "storages": execution.storages()}
+    except Exception as error:
+        return broken_answer(case, error, "reading the storages")
+
+
+def broken_answer(case: Json, error: Exception, doing: str) -> Json:
+    steps = [errors.adapter_error(error, doing)] * len(case["steps"])
+    return {"id": case.get("id", ""), "steps": steps}
+
+
+def _choose(choices: Any, name: str) -> Any:
+    if name not in choices:
+        raise Unsupported(f"the adapter has no {name}")
+    return choices[name]
+
+
+def _encode(elements: Any, dtype: str) -> list[Any]:
+    return wire.encode_elements(wire.flatten(elements), dtype)
+
+
+def _fills_its_storage(given: Input) -> bool:
+    if given.length != math.prod(given.sizes):
+        return False
+    dims = zip(given.sizes, given.strides, wire.row_major_strides(given.sizes), strict=True)
+    return given.length == 0 or all(size == 1 or have == want for size, have, want in dims)
+
+
+def _item_at(items: Any, index: int) -> Any:
+    if not isinstance(items, (list, tuple)):
+        raise Unsupported("item_at of something that is not a list")
+    return items[index]

@@ -1,0 +1,55 @@
+"""The adapter's end of the protocol's two pipes."""
+
+import gc
+import os
+import sys
+from functools import cache
+from typing import Any, BinaryIO
+
+import orjson
+
+from stridewise.kit.adapter import Adapter
+from stridewise.kit.execution import answer, broken_answer
+
+
+@cache
+def take_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keeps standard input and output for the protocol alone.
+
+    From here on all else that is printed, by C code too, goes to standard error, and so does what
+    was printed before and still waits in a buffer.
+    """
+    cases, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    sys.stdout.flush()
+    sys.stdout = sys.stderr
+    return cases, answers
+
+
+def _plain(value: Any) -> Any:
+    """A library's own sequence or integer, such as a shape, as Python's."""
+    return list(value) if hasattr(value, "__len__") else value.__index__()
+
+
+def _line(message: Any) -> bytes:
+    return orjson.dumps(message, default=_plain, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def serve(adapter: Adapter) -> None:
+    """Greets, then answers cases until standard input ends."""
+    cases, answers = take_streams()
+    answers.write(_line(adapter.greeting()))
+    answers.flush()
+    gc.freeze()  # Or every full collection walks all of the library's modules.
+    for line in cases:
+        if line.isspace():
+            continue
+        case = orjson.loads(line)
+        try:
+            answers.write(_line(answer(adapter, case)))
+        except orjson.JSONEncodeError as error:
+            answers.write(_line(broken_answer(case, error, "writing the answer as JSON")))
+        # At once, so that a crash is blamed on the case that caused it.
+        answers.flush()
