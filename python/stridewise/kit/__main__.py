@@ -1,4 +1,4 @@
-"""`python -m stridewise.kit FILE [ARGUMENT...]` runs an adapter, safe from prints by its imports."""
+"""`python -m stridewise.kit FILE [ARGUMENT...]`: an adapter, safe from prints by its imports."""
 
 import runpy
 import sys

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from functools import cache
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import orjson
@@ -20,7 +21,7 @@ def take_streams() -> tuple[BinaryIO, BinaryIO]:
     was printed before and still waits in a buffer.
     """
     cases, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    with open(os.devnull, "rb") as nothing:
+    with Path(os.devnull).open("rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
     sys.stdout.flush()
