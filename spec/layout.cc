@@ -7,11 +7,14 @@
 namespace stridewise {
 
 std::optional<int64_t> checked_numel(const Dims& sizes) {
-  int64_t product = 1;
+  std::uint64_t product = 1;
   for (const int64_t size : sizes) {
-    if (__builtin_mul_overflow(product, size, &product)) return std::nullopt;
+    if (__builtin_mul_overflow(product, static_cast<std::uint64_t>(size), &product)) {
+      return std::nullopt;
+    }
   }
-  return product;
+  if (product > INT64_MAX) return std::nullopt;
+  return static_cast<int64_t>(product);
 }
 
 Layout row_major(Dims sizes) {

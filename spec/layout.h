@@ -30,7 +30,7 @@ inline int64_t numel(const Dims& sizes) {
   return product;
 }
 
-// Nothing if the product passes int64 before it meets a size of 0.
+// Nothing if the product passes int64, or passes uint64 before it meets a size of 0.
 std::optional<int64_t> checked_numel(const Dims& sizes);
 
 struct Layout {
