@@ -34,7 +34,7 @@ void Trace::record(const Rule& rule, Firing::Outcome outcome, std::string note) 
   firings_.push_back({&rule, outcome, std::move(note)});
 }
 
-void detail::refuse(const Rule& rule, fmt::format_args arguments) {
+void detail::vrefuse(const Rule& rule, fmt::format_args arguments) {
   if (Trace* trace = Trace::active()) trace->record(rule, Firing::Outcome::Refused);
   throw Refusal(rule.error.type, fmt::vformat(rule.error.message, arguments));
 }

@@ -126,7 +126,7 @@ class Trace {
 
 namespace detail {
 
-[[noreturn]] void refuse(const Rule& rule, fmt::format_args arguments);
+[[noreturn]] void vrefuse(const Rule& rule, fmt::format_args arguments);
 
 template <class T>
 decltype(auto) printable(const T& value) {
@@ -146,7 +146,7 @@ std::string formatted(std::string_view text, const Arguments&... arguments) {
 
 template <class... Arguments>
 [[noreturn]] void refuse_with(const Rule& rule, const Arguments&... arguments) {
-  refuse(rule, fmt::make_format_args(arguments...));
+  vrefuse(rule, fmt::make_format_args(arguments...));
 }
 
 }  // namespace detail
