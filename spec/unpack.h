@@ -5,7 +5,8 @@
 //   int, list        int64_t, Dims, IntOrInts
 //   others           bool, Scalar, DType, MemoryFormat, Preserve, NestedLayout, Generator
 //
-// A parameter that may be left without a value is a `std::optional` of its type.
+// A parameter that may be left without a value is a `std::optional` of its type. `out` is a
+// `const Tensor*` instead, because it matters whether it is the very tensor of another parameter.
 #pragma once
 
 #include <array>
@@ -60,6 +61,15 @@ struct Unpack<Tensor> {
   static constexpr Expected kExpected{ParamType::Tensor};
   static const Tensor& from(const Argument& argument) {
     return dense(*std::get<const Value*>(argument));
+  }
+};
+
+template <>
+struct Unpack<const Tensor*> {
+  static constexpr Expected kExpected{ParamType::Tensor, true};
+  static const Tensor* from(const Argument& argument) {
+    const auto* given = std::get_if<const Value*>(&argument);
+    return given == nullptr ? nullptr : &dense(**given);
   }
 };
 

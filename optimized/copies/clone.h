@@ -14,7 +14,7 @@ Tensor to(Device& device, const Tensor& self, std::optional<DType> dtype,
           MemoryFormat format = MemoryFormat::Preserve, bool copy = false,
           Preserve edition = Preserve::Permutation);
 Tensor narrow_copy(Device& device, const Tensor& self, int64_t dim, int64_t start, int64_t length,
-                   const std::optional<Tensor>& out = {});
+                   const Tensor* out = nullptr);
 Tensor flip(Device& device, const Tensor& self, const Dims& dims);
 Tensor cat(Device& device, const TensorList& tensors, int64_t dim = 0);
 

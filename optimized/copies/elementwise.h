@@ -6,8 +6,7 @@
 
 namespace stridewise::optimized {
 
-Tensor neg(Device& device, const Tensor& self, const std::optional<Tensor>& out = {});
-Tensor add(Device& device, const Tensor& self, const Tensor& other,
-           const std::optional<Tensor>& out = {});
+Tensor neg(Device& device, const Tensor& self, const Tensor* out = nullptr);
+Tensor add(Device& device, const Tensor& self, const Tensor& other, const Tensor* out = nullptr);
 
 }  // namespace stridewise::optimized

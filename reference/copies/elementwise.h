@@ -7,7 +7,7 @@
 
 namespace stridewise::reference {
 
-Tensor neg(const Tensor& self, const std::optional<Tensor>& out = {});
-Tensor add(const Tensor& self, const Tensor& other, const std::optional<Tensor>& out = {});
+Tensor neg(const Tensor& self, const Tensor* out = nullptr);
+Tensor add(const Tensor& self, const Tensor& other, const Tensor* out = nullptr);
 
 }  // namespace stridewise::reference
