@@ -1,7 +1,8 @@
 """Write an adapter without touching the protocol: subclass `Adapter`, and pass one to `serve`."""
 
 from stridewise.kit.adapter import Adapter, Nested, Unreadable, Unsupported
-from stridewise.kit.execution import Execution, answer
+from stridewise.kit.answers import answer
+from stridewise.kit.execution import Execution
 from stridewise.kit.stream import serve, take_streams
 from stridewise.kit.wire import DTYPES
 

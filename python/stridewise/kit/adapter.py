@@ -97,6 +97,10 @@ class Adapter:
     def synchronize(self, result: Any) -> None:
         """Waits until a result is computed. A lazy library may still refuse the call here."""
 
+    def compile(self, chain: Callable[[dict[str, Any]], Any]) -> Callable[[dict[str, Any]], Any]:
+        """For a compiler: its version of a function that runs ops on a dict of tensors."""
+        raise NotImplementedError
+
     def unsupported(self, error: BaseException) -> bool:
         """Whether an op's exception only says that the library lacks the call."""
         return False

@@ -9,7 +9,7 @@ from stridewise.kit import errors, wire
 from stridewise.kit.adapter import Adapter, Nested, Unreadable, Unsupported
 from stridewise.kit.wire import Input, Json
 
-_TENSOR_ARGUMENTS = frozenset({"self", "src", "other", "out", "the_template", "values"})
+TENSOR_ARGUMENTS = frozenset({"self", "src", "other", "out", "the_template", "values"})
 _SCALAR_ARGUMENTS = frozenset({"value", "fill_value", "padding"})
 
 
@@ -23,6 +23,7 @@ class Execution:
     def __init__(self, adapter: Adapter, inputs: Json) -> None:
         self.adapter = adapter
         self.values: dict[str, Any] = {}
+        self._caught: tuple[type[BaseException], ...] = (Exception, *adapter.refusals)
         self._with_values = "values" in adapter.aspects
         self._with_aliases = "aliasing" in adapter.aspects
         self._with_strides = "strides" in adapter.aspects or "all-strides" in adapter.aspects
@@ -31,17 +32,18 @@ class Execution:
         for name, given in inputs.items():
             self._build(name, Input.from_json(given))
 
-    def prepare(self, step: Json) -> "partial[Any]":
+    def prepare(self, step: Json, values: dict[str, Any] | None = None) -> "partial[Any]":
         """The step's call, with its arguments in the library's own terms, ready to run or time."""
+        values = self.values if values is None else values
         options = self.adapter.options
         arguments = {}
         for key, given in step.items():
             if key == "op" or key == "name" or given is None:
                 continue
-            if key in _TENSOR_ARGUMENTS:
-                given = self._lookup(given)
+            if key in TENSOR_ARGUMENTS:
+                given = _lookup(values, given)
             elif key == "tensors":
-                given = [self._lookup(name) for name in given]
+                given = [_lookup(values, name) for name in given]
             elif key in _SCALAR_ARGUMENTS:
                 given = wire.decode_number(given)
             elif key == "dtype":
@@ -68,10 +70,35 @@ class Execution:
             result = call()
             if observed:
                 self.adapter.synchronize(result)
-        except (Exception, *self.adapter.refusals) as error:
+        except self._caught as error:
             if op == "item_at" and isinstance(error, IndexError):
                 return {"kind": "error", "type": "IndexError", "message": str(error)}
             return errors.failure(self.adapter, op, call, error)
+        return self._record(step, result, observed)
+
+    def run_compiled(self, steps: list[Json], kept: list[str], observed: bool) -> list[Json]:
+        """Runs steps as one compiled function, which hands back the last and the `kept` results."""
+        *earlier, last = steps
+
+        def chain(given: dict[str, Any]) -> tuple[list[Any], Any]:
+            values = dict(given)
+            for step in earlier:
+                values[step.get("name", "")] = self.prepare(step, values)()
+            return [values[name] for name in kept], self.prepare(last, values)()
+
+        call = partial(self.adapter.compile(chain), self.values)
+        try:
+            results, result = call()
+            self.adapter.synchronize(result)
+        except self._caught as error:
+            entry = errors.failure(self.adapter, last["op"], call, error)
+        else:
+            for name, value in zip(kept, results, strict=True):
+                self.bind(name, value)
+            entry = self._record(last, result, observed)
+        return [{"kind": "unobserved"}] * len(earlier) + [entry]
+
+    def _record(self, step: Json, result: Any, observed: bool) -> Json:
         try:
             entry = self.describe(result) if observed else {"kind": "unobserved"}
             # Bound only now, because a result does not alias itself.
@@ -80,7 +107,7 @@ class Execution:
         except Unsupported as reason:
             return errors.unsupported(reason)
         except Exception as error:
-            return errors.adapter_error(error, f"describing the result of {op}")
+            return errors.adapter_error(error, f"describing the result of {step['op']}")
         return entry
 
     def bind(self, name: str, value: Any) -> None:
@@ -135,11 +162,6 @@ class Execution:
         self._storages[name] = given, flat
         self.bind(name, tensor)
 
-    def _lookup(self, name: str) -> Any:
-        if name not in self.values:
-            raise _Skipped
-        return self.values[name]
-
     def _dtype_name(self, tensor: Any) -> str:
         dtype = self.adapter.dtype(tensor)
         # A result may have a dtype that the adapter does not claim: that is a finding.
@@ -155,7 +177,7 @@ class Execution:
         adapter = self.adapter
         dtype = self._dtype_name(tensor)
         sizes = adapter.sizes(tensor)
-        entry = {"kind": "dense", "dtype": dtype, "sizes": sizes}
+        entry: Json = {"kind": "dense", "dtype": dtype, "sizes": sizes}
         if self._with_strides:
             entry["strides"], entry["offset"] = adapter.layout(tensor)
         if self._with_aliases:
@@ -186,29 +208,10 @@ class Execution:
         return entry
 
 
-def answer(adapter: Adapter, case: Json) -> Json:
-    """The protocol's answer to a case."""
-    identity = case.get("id", "")
-    try:
-        execution = Execution(adapter, case.get("inputs", {}))
-    except (Unsupported, MemoryError) as reason:
-        return {"id": identity, "unsupported": str(reason) or type(reason).__name__}
-    except Exception as error:
-        return broken_answer(case, error, "making the inputs")
-    observe = case.get("observe")
-    steps = [
-        execution.run(step, observe is None or step.get("name") in observe)
-        for step in case["steps"]
-    ]
-    try:
-        return {"id": identity, "steps": steps, "storages": execution.storages()}
-    except Exception as error:
-        return broken_answer(case, error, "reading the storages")
-
-
-def broken_answer(case: Json, error: Exception, doing: str) -> Json:
-    steps = [errors.adapter_error(error, doing)] * len(case["steps"])
-    return {"id": case.get("id", ""), "steps": steps}
+def _lookup(values: dict[str, Any], name: str) -> Any:
+    if name not in values:
+        raise _Skipped
+    return values[name]
 
 
 def _choose(choices: Any, name: str) -> Any:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import orjson
 
 from stridewise.kit.adapter import Adapter
-from stridewise.kit.execution import answer, broken_answer
+from stridewise.kit.answers import answer, broken_answer
 
 
 @cache

@@ -1,0 +1,1 @@
+"""The commands that are written in Python. Each runs as `python -m`."""

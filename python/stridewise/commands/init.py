@@ -1,0 +1,48 @@
+"""Writes a working starter adapter, and a pytest file that runs the suite on it."""
+
+import argparse
+import shlex
+import sys
+from importlib import resources
+from pathlib import Path
+
+_ADAPTER = "stridewise_adapter.py"
+_TEST = f'''"""The stridewise suite, as one test for each op."""
+
+import pytest
+
+
+# To excuse known failures, add expected="stridewise_expected.toml". Drop `quick` for every case.
+@pytest.mark.stridewise("{_ADAPTER}", quick=True)
+def test_conformance(stridewise_op):
+    stridewise_op.check()
+'''
+
+
+def main(words: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="stridewise init", description=__doc__)
+    parser.add_argument("directory", nargs="?", type=Path, default=Path(), help="default: here")
+    directory = parser.parse_args(words).directory
+    files = {
+        directory / _ADAPTER: (resources.files("stridewise.kit") / "starter.py").read_text("utf-8"),
+        directory / "test_stridewise.py": _TEST,
+    }
+    try:
+        if taken := [str(path) for path in files if path.exists() or path.is_symlink()]:
+            raise FileExistsError(f"nothing was written, to keep {' and '.join(taken)}")
+        directory.mkdir(parents=True, exist_ok=True)
+        for path, text in files.items():
+            with path.open("x", encoding="utf-8") as file:
+                file.write(text)
+            print(f"wrote {path}")
+    except OSError as error:
+        print(f"stridewise init: {error}", file=sys.stderr)
+        return 2
+    adapter = shlex.quote(str(directory / _ADAPTER))
+    print(f"Put your library in NumPy's place in {adapter}, then run:")
+    print(f"  stridewise doctor {adapter}\n  stridewise check {adapter} --quick")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
