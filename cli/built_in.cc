@@ -1,5 +1,6 @@
 #include "cli/built_in.h"
 
+#include "optimized/backend.h"
 #include "reference/backend.h"
 
 namespace stridewise::cli {
@@ -12,6 +13,7 @@ struct BuiltIn {
 
 constexpr std::array kBuiltIns{
     BuiltIn{"reference", reference::make_backend},
+    BuiltIn{"optimized", optimized::make_backend},
 };
 
 }  // namespace

@@ -12,12 +12,6 @@ PerOperand scaled(const PerOperand& stride, int64_t count) {
           wrapping_mul(stride.other, count)};
 }
 
-void advance(PerOperand& address, const PerOperand& stride, int64_t count) {
-  address.to += stride.to * count;
-  address.from += stride.from * count;
-  address.other += stride.other * count;
-}
-
 // Subtracting 1 as unsigned sends a stride of 0 to the end.
 bool lies_inside(const Axis& inner, const Axis& outer) {
   return static_cast<std::uint64_t>(inner.stride.to) - 1 <
@@ -48,7 +42,7 @@ int64_t Plan::numel() const {
 PerOperand Plan::address(int64_t index) const {
   PerOperand result = offset;
   for (auto axis = axes.begin(); index != 0; ++axis) {
-    advance(result, axis->stride, index % axis->size);
+    result.advance(axis->stride, index % axis->size);
     index /= axis->size;
   }
   return result;
@@ -72,7 +66,7 @@ void simplify(Plan& plan) {
   for (Axis axis : axes) {
     if (axis.size == 1 || axis.stride == PerOperand{}) continue;
     if (axis.stride.to < 0) {
-      advance(plan.offset, axis.stride, axis.size - 1);
+      plan.offset.advance(axis.stride, axis.size - 1);
       axis.stride = scaled(axis.stride, -1);
     }
     std::size_t place = kept++;

@@ -17,6 +17,11 @@ struct PerOperand {
   int64_t from = 0;
   int64_t other = 0;  // The second source.
 
+  void advance(const PerOperand& stride, int64_t count) {
+    to += stride.to * count;
+    from += stride.from * count;
+    other += stride.other * count;
+  }
   bool operator==(const PerOperand&) const = default;
 };
 

@@ -1,0 +1,35 @@
+// Kernels that transpose in registers. They depend only on the size of an element.
+#pragma once
+
+#include "optimized/cpu/kernels/moves.h"
+
+namespace stridewise::optimized::cpu {
+
+// Both sides of a tile have at least this many bytes.
+inline constexpr int64_t kTileSide = 16;
+
+// Element j of source row i becomes element i of destination row j. Rows are contiguous, and start
+// at the byte offsets in their tables.
+struct Tile {
+  int64_t item;
+  int64_t along;   // The source rows.
+  int64_t across;  // The destination rows.
+  std::byte* to;
+  const int64_t* to_rows;
+  const std::byte* from;
+  const int64_t* from_rows;
+};
+
+void transpose_tile(const Tile& tile);
+
+struct Pixels {
+  int64_t item;      // At most 8.
+  int64_t channels;  // From 2 to 4.
+  int64_t count;
+};
+
+// The planes start `pitch` bytes apart.
+void interleave(std::byte* to, const std::byte* planes, int64_t pitch, const Pixels& pixels);
+void deinterleave(std::byte* const* planes, const std::byte* from, const Pixels& pixels);
+
+}  // namespace stridewise::optimized::cpu

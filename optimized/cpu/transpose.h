@@ -1,0 +1,13 @@
+// Copies whose two sides are contiguous along different axes.
+#pragma once
+
+#include "optimized/cpu/effort.h"
+#include "optimized/plan.h"
+
+namespace stridewise::optimized::cpu {
+
+// `shape` is one of the three transposes. Does nothing if the axes are too short for vectors.
+bool try_transpose(const Plan& plan, Classification shape, Operand to, const std::byte* from,
+                   Effort effort);
+
+}  // namespace stridewise::optimized::cpu
