@@ -147,9 +147,7 @@ class Torch(kit.Adapter):
     def read(self, tensor: Tensor) -> Any:
         strides, offset = self.layout(tensor)
         needed = storage_needed(tensor.shape, strides, offset) * tensor.element_size()
-        backwards = offset < 0 or any(
-            stride < 0 and size > 1 for size, stride in zip(tensor.shape, strides, strict=True)
-        )
+        backwards = min(offset, *strides, 0) < 0
         return None if backwards or needed > tensor.untyped_storage().nbytes() else tensor.tolist()
 
     def read_storage(self, flat: Tensor) -> Any:

@@ -18,6 +18,7 @@ int64_t check_split(const Dims& sizes, int64_t split_size, int64_t dim) {
 }
 
 int64_t check_split(const Dims& sizes, const Dims& lengths, int64_t dim) {
+  check_not_far_negative(lengths);
   require(!sizes.empty(), kSplitHasDims);
   const int64_t wrapped = wrap_dim(dim, std::ssize(sizes));
   Wide sum = 0;

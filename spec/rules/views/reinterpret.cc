@@ -14,6 +14,8 @@ bool none_negative(const Dims& numbers) {
 Layout check_as_strided(const Layout& input, const Dims& size, const Dims& stride,
                         std::optional<int64_t> storage_offset) {
   const int64_t offset = storage_offset.value_or(input.offset);
+  check_not_far_negative(size);
+  check_not_far_negative(stride);
   require(size.size() == stride.size(), kAsStridedSameLength);
   require(none_negative(stride), kAsStridedStridesNotNegative, stride);
   require(offset >= 0, kAsStridedOffsetNotNegative, offset);
@@ -26,8 +28,9 @@ void check_in_storage(const Tensor& view) {
   const int64_t width = element_size(view.dtype);
   const std::optional<int64_t> needed = storage_needed(view.layout);
   int64_t bytes = 0;
-  require(needed && !__builtin_mul_overflow(*needed, width, &bytes), kAsStridedReachFits, sizes,
-          strides);
+  const bool fits = needed && !__builtin_mul_overflow(*needed, width, &bytes);
+  require(fits, kAsStridedReachFits, sizes,
+          fits || strides.empty() ? "" : " and strides=" + to_string(strides));
   const int64_t available = view.storage->size();
   require(bytes <= available, kAsStridedInBounds, sizes, strides, offset, width, bytes, available);
   check_result(sizes);

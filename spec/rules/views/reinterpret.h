@@ -34,7 +34,7 @@ inline const Rule kAsStridedReachFits{{
     .statement = "The end of the last element, counted in bytes, fits in int64.",
     .scope = Scope::Convention,
     .error = {ErrorType::RuntimeError,
-              "Storage size calculation overflowed with sizes={} and strides={}"},
+              "Storage size calculation overflowed with sizes={}{}"},
 }};
 inline const Rule kAsStridedInBounds{{
     .id = "as-strided.in-bounds",

@@ -1,6 +1,8 @@
 // What holds for the result of every view: its limits, and the strides that address nothing.
 #pragma once
 
+#include <algorithm>
+
 #include "spec/rules/common.h"
 
 namespace stridewise::spec {
@@ -50,6 +52,13 @@ inline const Rule kSizesCountFits{{
     .scope = Scope::Convention,
     .error = {ErrorType::RuntimeError, "numel: integer multiplication overflow"},
 }};
+inline const Rule kSizesFarNegative{{
+    .id = "sizes.far-negative",
+    .statement = "A list of sizes, strides or lengths with an entry below -2^62 is refused before "
+                 "any other check. PyTorch keeps those numbers for symbolic sizes.",
+    .scope = Scope::Convention,
+    .error = {ErrorType::RuntimeError, "{} is far too negative for a size, stride or length", true},
+}};
 inline const Rule kSizesVast{{
     .id = "sizes.vast",
     .statement = "The sizes of a view need not fit in memory: those that are not 0 may multiply "
@@ -70,6 +79,11 @@ inline int64_t wrap_idle(Wide exact) {
 inline int64_t check_size(Wide size) {
   require(size <= INT64_MAX, kSizesEachFits);
   return static_cast<int64_t>(size);
+}
+
+inline void check_not_far_negative(const Dims& numbers) {
+  const int64_t lowest = numbers.empty() ? 0 : std::ranges::min(numbers);
+  require(lowest >= INT64_MIN / 2, kSizesFarNegative, lowest);
 }
 
 // For the sizes of a view that has more, larger or reordered dimensions. A rank above `kMaxRank` is

@@ -53,6 +53,7 @@ class Proposal {
 }  // namespace
 
 Dims infer_shape(const Dims& shape, int64_t count) {
+  check_not_far_negative(shape);
   int64_t inferred = 0;
   for (int64_t dim = 0; dim < std::ssize(shape); ++dim) {
     if (shape[dim] >= 0) continue;

@@ -17,6 +17,7 @@ constexpr std::string_view tensor_type_name(DType dtype) {
 }  // namespace
 
 Dims expanded_shape(const Tensor& self, const Dims& size) {
+  check_not_far_negative(size);
   const int64_t added = std::ssize(size) - self.rank();
   require(added >= 0, kExpandRank, tensor_type_name(self.dtype), self.sizes(), size, size.size(),
           self.rank());
