@@ -59,7 +59,8 @@ class Dense : public DeviceTest {
       if (std::memcmp(&actual, &element, item) != 0 && to.dtype >= DType::Float16) {
         const Complex<double> left = value_of(actual, to.dtype);
         const Complex<double> right = value_of(element, to.dtype);
-        if (close(left.re, right.re, tolerance) && close(left.im, right.im, tolerance)) element = actual;
+        if (close(left.re, right.re, tolerance) && close(left.im, right.im, tolerance))
+          element = actual;
       }
       std::memcpy(wanted.data() + address * item, &element, item);
     }
@@ -84,7 +85,8 @@ class Dense : public DeviceTest {
 
   void check_random(DType dtype, const Layout& layout, const RandomFill& fill) {
     const int64_t item = element_size(dtype);
-    const Tensor truth{dtype, layout, std::make_shared<reference::SparseStorage>(layout.numel() * item)};
+    const Tensor truth{dtype, layout,
+                       std::make_shared<reference::SparseStorage>(layout.numel() * item)};
     reference::fill_random(truth, fill);
     std::vector<Element> expected;
     for (const int64_t address : addresses(layout)) {
@@ -178,7 +180,8 @@ TEST_P(Dense, ConvertsEveryPairOfDtypes) {
 TEST_P(Dense, RoundsTiesAndOverflowsToHalves) {
   std::vector<std::uint32_t> floats;
   for (std::uint32_t top = 0; top < 512; ++top) {
-    for (const std::uint32_t low : {0U, 0x1000U, 0x3000U, 0x8000U, 0x18000U, 0x7ff000U, 0x7fffffU}) {
+    for (const std::uint32_t low :
+         {0U, 0x1000U, 0x3000U, 0x8000U, 0x18000U, 0x7ff000U, 0x7fffffU}) {
       floats.push_back(top << 23 | low);
     }
   }
@@ -219,9 +222,12 @@ TEST_P(Dense, NegatesAndAdds) {
 TEST_P(Dense, DrawsTheNumbersOfTheReference) {
   for (const Generator generator : enum_values<Generator>()) {
     for (const DType dtype : kDTypes) {
-      for (const auto distribution : {Distribution::Uniform, Distribution::Normal, Distribution::Integer}) {
-        if (distribution == Distribution::Integer ? is_complex(dtype) : dtype < DType::Float16) continue;
-        for (const Dims& sizes : {Dims{rng.between(1, 40)}, Dims{rng.between(2000, 4000)}, draw_sizes(900)}) {
+      for (const auto distribution :
+           {Distribution::Uniform, Distribution::Normal, Distribution::Integer}) {
+        if (distribution == Distribution::Integer ? is_complex(dtype) : dtype < DType::Float16)
+          continue;
+        for (const Dims& sizes :
+             {Dims{rng.between(1, 40)}, Dims{rng.between(2000, 4000)}, draw_sizes(900)}) {
           const RandomFill fill = draw_fill(distribution, generator);
           SCOPED_TRACE(fmt::format("{} distribution {} from {} range {}", name_of(generator),
                                    static_cast<int>(distribution), fill.low, fill.range));

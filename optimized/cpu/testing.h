@@ -32,7 +32,8 @@ inline std::vector<int64_t> addresses(const Layout& layout) {
   for (int64_t dim = layout.rank() - 1; dim >= 0; --dim) {
     const int64_t stride = layout.strides[dim];
     const int64_t end = known * layout.sizes[dim];
-    for (int64_t index = known; index < end; ++index) address[index] = address[index - known] + stride;
+    for (int64_t index = known; index < end; ++index)
+      address[index] = address[index - known] + stride;
     known = end;
   }
   return all;
@@ -49,7 +50,9 @@ inline Element element_at(const Tensor& tensor, int64_t address) {
 // and split three ways.
 class DeviceTest : public testing::TestWithParam<std::tuple<std::string, bool>> {
  public:
-  static auto settings() { return testing::Combine(testing::ValuesIn(simd_targets()), testing::Bool()); }
+  static auto settings() {
+    return testing::Combine(testing::ValuesIn(simd_targets()), testing::Bool());
+  }
   static std::string name(const testing::TestParamInfo<ParamType>& info) {
     return std::get<0>(info.param) + (std::get<1>(info.param) ? "_as_large" : "");
   }
@@ -81,7 +84,8 @@ class DeviceTest : public testing::TestWithParam<std::tuple<std::string, bool>> 
       bits = conformance::mix(bits);
       std::memcpy(data + done, &bits, size - done < 8 ? size - done : 8);
     }
-    const std::shared_ptr<void> owner(pages, [inner](void* start) { munmap(start, inner + 2 * kPage); });
+    const std::shared_ptr<void> owner(pages,
+                                      [inner](void* start) { munmap(start, inner + 2 * kPage); });
     return std::make_shared<HostStorage>(data, size, owner);
   }
 

@@ -95,7 +95,8 @@ HWY_INLINE void philox_vectors(std::uint32_t* words, const Keys& keys, std::uint
 HWY_INLINE hn::Vec<Words> twisted(const std::uint32_t* state) {
   const Words d;
   const auto next = hn::LoadU(d, state + 1);
-  const auto joined = hn::IfVecThenElse(hn::Set(d, 0x80000000U), hn::LoadU(d, state), next);
+  const auto top = hn::SignBit(d);
+  const auto joined = hn::OrAnd(hn::AndNot(top, next), top, hn::LoadU(d, state));
   const auto matrix = hn::IfThenElseZero(hn::TestBit(next, hn::Set(d, 1)), hn::Set(d, 0x9908B0DF));
   return hn::Xor3(hn::ShiftRight<1>(joined), matrix, hn::LoadU(d, state + 397));
 }
