@@ -24,6 +24,11 @@ def _indices(numbers: Any, beside: Tensor) -> Any:
     return numbers
 
 
+def _alias(x: Tensor) -> Any:
+    # The jagged layout has the op only under this name.
+    return x.detach() if x.layout == torch.jagged else aten.alias.default(x)
+
+
 def _nested_from_jagged(values: Tensor, offsets: list[int], lengths: Any = None) -> Tensor:
     return torch.nested.nested_tensor_from_jagged(
         values, _indices(offsets, values), _indices(lengths, values)
@@ -63,7 +68,7 @@ _METHODS = """
 
 OPS: dict[str, Callable[..., Any]] = {
     **{name: _method(name) for name in _METHODS},
-    "alias": aten.alias.default,
+    "alias": _alias,
     "view": lambda x, size: x.view(size),
     "view_dtype": lambda x, dtype: x.view(dtype),
     "expand": lambda x, size: x.expand(size),

@@ -9,9 +9,6 @@ namespace stridewise::spec {
 // Larger batches are `Unsupported`: a tensor with stride 0 could ask for any number of rows.
 inline constexpr int64_t kMaxBatch = int64_t{1} << 26;
 
-// A size argument below this does not reach PyTorch's own checks.
-inline constexpr int64_t kLeastSizeArgument = -(int64_t{1} << 62);
-
 inline constexpr Aspects kDecidesContents = kDecidesElements | Aspects{Aspect::Aliasing};
 
 inline const Rule kStridedPacked{{

@@ -80,9 +80,7 @@ Dims padded_sizes(DType dtype, const Dims& longest, const std::optional<Dims>& o
 Padded check_strided_padding(DType dtype, const Dims& longest, bool uneven, const Scalar& padding,
                              const std::optional<Dims>& output_size) {
   const Scalar value = widened(padding, dtype);
-  if (output_size && !output_size->empty()) {
-    require(std::ranges::min(*output_size) >= kLeastSizeArgument, kPaddedSizesFit, *output_size);
-  }
+  if (output_size) check_not_far_negative(*output_size);
   if (uneven) check_fill_value(value, dtype);
   Dims sizes = padded_sizes(dtype, longest, output_size, kNoDim);
   if (sizes != longest) check_fill_value(value, dtype);

@@ -46,8 +46,8 @@ int64_t check_unsqueeze(const Jagged& self, int64_t dim) {
 }
 
 void check_strided_shape(std::string_view op, int64_t batch, const Dims& shape) {
+  check_not_far_negative(shape);
   require(!shape.empty(), kNestedViewHasBatch);
-  require(std::ranges::min(shape) >= kLeastSizeArgument, kNestedViewSizesFit, shape);
   require(batch > 0, kNestedViewNotEmpty);
   require(shape[0] == batch, kNestedViewSameBatch, op);
 }

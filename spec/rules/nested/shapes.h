@@ -9,7 +9,8 @@ namespace stridewise::spec {
 
 inline const Rule kNestedAliasComponents{{
     .id = "nested-alias.components",
-    .statement = "The result has the components of `self`, on the same storage.",
+    .statement = "The result has the components of `self`, on the same storage. For a jagged "
+                 "tensor PyTorch calls this `detach`.",
     .decides = kDecidesView,
 }};
 
@@ -88,8 +89,8 @@ inline const Rule kNestedViewKeeps{{
 }};
 inline const Rule kNestedViewSizesFit{{
     .id = "nested-view.sizes-fit",
-    .statement = "For a strided tensor, no size is below -2^62, and the sizes of no component "
-                 "multiply past int64 before they meet a 0.",
+    .statement =
+        "For a strided tensor, the sizes of no component multiply past int64 before they meet a 0.",
     .error = {ErrorType::RuntimeError, "the shape {} is too large for int64", true},
 }};
 inline const Rule kNestedViewHasBatch{{
