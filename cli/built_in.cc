@@ -1,5 +1,6 @@
 #include "cli/built_in.h"
 
+#include "cuda/backend.h"
 #include "optimized/backend.h"
 #include "reference/backend.h"
 
@@ -14,6 +15,8 @@ struct BuiltIn {
 constexpr std::array kBuiltIns{
     BuiltIn{"reference", reference::make_backend},
     BuiltIn{"optimized", optimized::make_backend},
+    BuiltIn{"cuda", cuda::make_backend},
+    BuiltIn{"cuda-emulated", cuda::make_emulated_backend},
 };
 
 }  // namespace
