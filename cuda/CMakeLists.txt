@@ -23,3 +23,5 @@ if(STRIDEWISE_HAS_NVCC)
 else()
   target_sources(stridewise_cuda PRIVATE gpu/absent.cc)
 endif()
+
+stridewise_room_tests(cuda rapidcheck)

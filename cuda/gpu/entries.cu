@@ -19,7 +19,9 @@ STRIDEWISE_DEVICE void load_global(W& word, Address address) {
   } else if constexpr (sizeof(W) == 8) {
     asm volatile("ld.global.u64 %0, [%1];" : "=l"(word) : "l"(address));
   } else {
-    asm volatile("ld.global.v2.u64 {%0, %1}, [%2];" : "=l"(word.low), "=l"(word.high) : "l"(address));
+    asm volatile("ld.global.v2.u64 {%0, %1}, [%2];"
+                 : "=l"(word.low), "=l"(word.high)
+                 : "l"(address));
   }
 }
 
@@ -34,7 +36,9 @@ STRIDEWISE_DEVICE void store_global(Address address, W word) {
   } else if constexpr (sizeof(W) == 8) {
     asm volatile("st.global.u64 [%0], %1;" : : "l"(address), "l"(word));
   } else {
-    asm volatile("st.global.v2.u64 [%0], {%1, %2};" : : "l"(address), "l"(word.low), "l"(word.high));
+    asm volatile("st.global.v2.u64 [%0], {%1, %2};"
+                 :
+                 : "l"(address), "l"(word.low), "l"(word.high));
   }
 }
 

@@ -43,7 +43,8 @@ struct PadRows {
     STRIDEWISE_UNROLL
     for (int i = 0; i < kItemsPerThread; ++i) {
       const bool inside = items.has_item(thread, i) && offsets[i][kRow] < spans[i].length;
-      words[i] = Global<W>{from.start_of(spans[i])}.load(thread, offsets[i][kFrom], inside, padding);
+      words[i] =
+          Global<W>{from.start_of(spans[i])}.load(thread, offsets[i][kFrom], inside, padding);
     }
     store_items(thread, to, items, offsets, [&](int i) { return words[i]; });
   }
@@ -300,12 +301,12 @@ struct PadComponents {
     std::array<W, kItemsPerThread> words;
     STRIDEWISE_UNROLL
     for (int i = 0; i < kItemsPerThread; ++i) {
-      words[i] = from.load(thread, static_cast<int64_t>(cursors[i].offset), cursors[i].inside, padding);
+      words[i] =
+          from.load(thread, static_cast<int64_t>(cursors[i].offset), cursors[i].inside, padding);
     }
     STRIDEWISE_UNROLL
     for (int i = 0; i < kItemsPerThread; ++i) {
-      to.store(thread, item_of(thread, i), words[i],
-               item_of(thread, i) < count);
+      to.store(thread, item_of(thread, i), words[i], item_of(thread, i) < count);
     }
   }
 };
