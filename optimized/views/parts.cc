@@ -131,7 +131,7 @@ TensorList unbind(const Tensor& self, int64_t dim) {
 
 TensorList split(const Tensor& self, const IntOrInts& split_size, int64_t dim) {
   if (const auto* lengths = std::get_if<Dims>(&split_size)) {
-    return pieces(self, spec::check_split(self.sizes(), *lengths, dim), std::ssize(*lengths),
+    return pieces(self, spec::check_split(self.layout, *lengths, dim), std::ssize(*lengths),
                   [lengths](int64_t i) { return (*lengths)[i]; });
   }
   const int64_t length = std::get<int64_t>(split_size);

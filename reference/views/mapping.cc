@@ -14,7 +14,6 @@ Wide wide_address(const Layout& layout, const Index& index) {
 }
 
 Layout layout_through(const Dims& sizes, const std::function<Wide(Index&)>& address_of) {
-  spec::check_result(sizes);
   cite_idle_strides(sizes);
   cite_vast_sizes(sizes);
   Index index(sizes.size(), 0);
@@ -25,6 +24,7 @@ Layout layout_through(const Dims& sizes, const std::function<Wide(Index&)>& addr
     index[dim] = 1;
     layout.strides[dim] = spec::wrap_idle(address_of(index) - origin);
   }
+  spec::check_result(sizes);
   // A view that is too large to list can still be narrowed by a later step.
   if (layout.numel() > kMaxElements) return layout;
   for_each_index(sizes, [&](const Dims& each) {

@@ -122,7 +122,7 @@ TensorList unbind(const Tensor& self, int64_t dim) {
 
 TensorList split(const Tensor& self, const IntOrInts& split_size, int64_t dim) {
   if (const auto* lengths = std::get_if<Dims>(&split_size)) {
-    dim = spec::check_split(self.sizes(), *lengths, dim);
+    dim = spec::check_split(self.layout, *lengths, dim);
     cite(spec::kSplitListedPieces);
     if (lengths->empty()) cite(spec::kSplitNoPieces);
     return pieces(self, dim, *lengths);

@@ -17,13 +17,16 @@ int64_t check_split(const Dims& sizes, int64_t split_size, int64_t dim) {
   return dim;
 }
 
-int64_t check_split(const Dims& sizes, const Dims& lengths, int64_t dim) {
+int64_t check_split(const Layout& input, const Dims& lengths, int64_t dim) {
+  const Dims& sizes = input.sizes;
   check_not_far_negative(lengths);
   require(!sizes.empty(), kSplitHasDims);
   const int64_t wrapped = wrap_dim(dim, std::ssize(sizes));
   Wide sum = 0;
   for (const int64_t length : lengths) {
     require(length >= 0, kSplitLengthsNotNegative, lengths);
+    // PyTorch cuts each piece before it looks at the next length, so an overflow comes first.
+    note_overflow(input.offset + std::min<Wide>(sum, sizes[wrapped]) * input.strides[wrapped]);
     sum += length;
   }
   require(sum <= INT64_MAX, kSplitSumFits, lengths);

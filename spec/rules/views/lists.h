@@ -118,7 +118,7 @@ inline const Rule kItemAtItem{{
 // Each returns the dimension or the index, not negative.
 int64_t check_unbind(const Dims& sizes, int64_t dim);
 int64_t check_split(const Dims& sizes, int64_t split_size, int64_t dim);
-int64_t check_split(const Dims& sizes, const Dims& lengths, int64_t dim);
+int64_t check_split(const Layout& input, const Dims& lengths, int64_t dim);
 int64_t check_chunk(const Dims& sizes, int64_t chunks, int64_t dim);
 int64_t check_item_at(int64_t length, int64_t index);
 

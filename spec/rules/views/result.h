@@ -67,12 +67,16 @@ inline const Rule kSizesVast{{
     .decides = {Aspect::Refusals},
 }};
 
-// A stride or an offset, which is not negative. Only an idle one can be too large.
-inline int64_t wrap_idle(Wide exact) {
+// `exact` is a stride or an offset, and not negative. Only an idle one can be too large.
+inline void note_overflow(Wide exact) {
   if (exact > INT64_MAX) [[unlikely]] {
     cite(kOverflowValid);
     cite(kOverflowWraps);
   }
+}
+
+inline int64_t wrap_idle(Wide exact) {
+  note_overflow(exact);
   return static_cast<int64_t>(exact & INT64_MAX);
 }
 
@@ -86,8 +90,10 @@ inline void check_not_far_negative(const Dims& numbers) {
   require(lowest >= INT64_MIN / 2, kSizesFarNegative, lowest);
 }
 
-// For the sizes of a view that has more, larger or reordered dimensions. A rank above `kMaxRank` is
-// `Unsupported`.
+// A rank above `kMaxRank` is `Unsupported`.
+void check_rank(const Dims& sizes);
+
+// For the sizes of a view that has more, larger or reordered dimensions. It checks the rank too.
 void check_result(const Dims& sizes);
 
 void check_list_length(int64_t length);

@@ -63,9 +63,8 @@ Dims infer_shape(const Dims& shape, int64_t count) {
   Proposal proposal(shape, count);
   require(proposal.has_count(), kShapeSameCount, shape, count);
   require(!proposal.ambiguous(), kShapeUnambiguous, shape);
-  Dims sizes = std::move(proposal).resolve();
-  check_result(sizes);
-  return sizes;
+  check_rank(shape);
+  return std::move(proposal).resolve();
 }
 
 DimRange check_flatten(const Dims& sizes, int64_t start_dim, int64_t end_dim) {
@@ -106,6 +105,7 @@ Layout empty_view(const Layout& input, const Dims& sizes) {
   for (int64_t dim = view.rank() - 1; dim > 0; --dim) {
     view.strides[dim - 1] = wrap_idle(Wide{view.strides[dim]} * std::max<int64_t>(sizes[dim], 1));
   }
+  check_result(sizes);
   return view;
 }
 

@@ -164,7 +164,7 @@ Dims flattened_shape(const Dims& sizes, DimRange range);
 // Checks the arguments, and returns the whole new shape.
 Dims unflattened_shape(const Dims& sizes, int64_t dim, const Dims& parts);
 
-// The view of an empty `input`.
+// The view of an empty `input`. Refuses sizes that multiply too far before they meet a 0.
 Layout empty_view(const Layout& input, const Dims& sizes);
 // Completes a view of `input`, which is not empty, whose other strides are known.
 void set_unit_strides(const Layout& input, Layout& view);
