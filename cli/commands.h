@@ -5,6 +5,8 @@
 
 namespace stridewise::cli {
 
+void add_coverage(Command app);
 void add_eval(Command app);
+void add_explain(Command app);
 
 }  // namespace stridewise::cli

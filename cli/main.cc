@@ -5,7 +5,11 @@
 namespace stridewise::cli {
 namespace {
 
-void add_commands(Command app) { add_eval(app); }
+void add_commands(Command app) {
+  add_eval(app);
+  add_explain(app);
+  add_coverage(app);
+}
 
 }  // namespace
 }  // namespace stridewise::cli
