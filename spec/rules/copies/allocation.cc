@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spec/rules/common.h"
+#include "spec/rules/views/result.h"
 
 namespace stridewise::spec {
 namespace {
@@ -27,12 +28,6 @@ class Count {
   bool overflowed_ = false;
 };
 
-Count count_of(const Dims& sizes) {
-  Count count(1);
-  for (const int64_t size : sizes) count.times(size);
-  return count;
-}
-
 // The stride that follows on from the dimension after `dim`.
 int64_t next_stride(const Layout& layout, int64_t dim) {
   if (dim == layout.rank() - 1) return 1;
@@ -44,17 +39,10 @@ int64_t next_stride(const Layout& layout, int64_t dim) {
 
 }  // namespace
 
-void check_rank_limit(const Dims& sizes) {
-  if (std::ssize(sizes) > kMaxRank) {
-    throw Unsupported(fmt::format("a tensor has at most {} dimensions", kMaxRank));
-  }
-}
-
-void check_count(const Dims& sizes) { require(count_of(sizes).fits(), kNewCountFits); }
-
 void check_packed_bytes(const Dims& sizes, int64_t offset, DType dtype) {
-  require(count_of(sizes).plus(Count(offset)).times(element_size(dtype)).fits(), kStorageFits,
-          sizes);
+  Count count(1);
+  for (const int64_t size : sizes) count.times(size);
+  require(count.plus(Count(offset)).times(element_size(dtype)).fits(), kStorageFits, sizes);
 }
 
 Layout check_row_major(const Dims& sizes) {
@@ -80,12 +68,13 @@ Layout check_strided(const Dims& sizes, const Dims& strides, DType dtype) {
   const bool empty = std::ranges::find(sizes, 0) != sizes.end();
   require(empty || span.times(element_size(dtype)).fits(), kNewSpanFits, sizes, strides);
   replace_negative_strides(layout);
-  check_count(sizes);
+  check_result(sizes);
   return layout;
 }
 
 Layout check_empty_strided(const Dims& sizes, const Dims& strides, DType dtype) {
-  check_rank_limit(sizes);
+  check_not_far_negative(sizes);
+  check_not_far_negative(strides);
   for (const int64_t size : sizes) require(size >= 0, kSizesNotNegative, size, sizes);
   require(sizes.size() == strides.size(), kEmptyStridedRank, sizes.size(), strides.size());
   cite(kEmptyStridedLayout);

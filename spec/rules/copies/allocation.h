@@ -16,13 +16,6 @@ inline const Rule kNewUnwritten{{
     .statement = "The value of an element that was never written is open.",
     .decides = {Aspect::Values},
 }};
-inline const Rule kNewCountFits{{
-    .id = "new.count-fits",
-    .statement = "The number of elements fits in int64, and the product of the sizes before the "
-                 "first 0 fits in 64 bits.",
-    .scope = Scope::Convention,
-    .error = {ErrorType::RuntimeError, "numel: integer multiplication overflow"},
-}};
 inline const Rule kNewStridesFit{{
     .id = "new.strides-fit",
     .statement = "Every stride that is worked out for a new layout fits in int64, even if the "
@@ -71,9 +64,6 @@ inline const Rule kLikeConstant{{
     .decides = {Aspect::Values},
 }};
 
-// Throws `Unsupported` past `kMaxRank`.
-void check_rank_limit(const Dims& sizes);
-void check_count(const Dims& sizes);
 // That `sizes` with no gaps, from `offset` on, fit in a storage.
 void check_packed_bytes(const Dims& sizes, int64_t offset, DType dtype);
 // `row_major`, if its strides fit.

@@ -6,6 +6,7 @@
 #include "spec/rules/copies/allocation.h"
 #include "spec/rules/copies/elementwise.h"
 #include "spec/rules/copies/formats.h"
+#include "spec/rules/views/ranges.h"
 
 namespace stridewise::spec {
 namespace {
@@ -37,12 +38,12 @@ Dims joined_sizes(const TensorList& tensors, const Tensor& first, int64_t dim) {
 
 NarrowedRange check_narrow_copy(const Tensor& self, int64_t dim, int64_t start, int64_t length,
                                 const Tensor* out) {
-  require(self.rank() > 0, kNarrowCopyRank);
+  require(self.rank() > 0, kNarrowHasDims);
   if (out != nullptr) require(out->dtype == self.dtype, kNarrowCopyOutDType);
   require(dim < self.rank(), kNarrowCopyDim);
   NarrowedRange range{wrap_dim(dim, self.rank()), start, self.sizes()};
   const int64_t size = range.sizes[range.dim];
-  require(start >= -size && start <= size, kNarrowCopyStart, -size, size, start);
+  require(start >= -size && start <= size, kNarrowStartInRange, -size, size, start);
   if (start < 0) range.start += size;
   require(length >= 0 && length <= size - range.start, kNarrowCopyLength, range.start, length,
           size);

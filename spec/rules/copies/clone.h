@@ -75,11 +75,6 @@ inline const Rule kNarrowCopyStridedOut{{
         "An `out` of the right sizes is written through its own strides, contiguous or not.",
     .decides = {Aspect::Values},
 }};
-inline const Rule kNarrowCopyRank{{
-    .id = "narrow-copy.rank",
-    .statement = "`self` has at least one dimension.",
-    .error = {ErrorType::RuntimeError, "narrow() cannot be applied to a 0-dim tensor."},
-}};
 inline const Rule kNarrowCopyOutDType{{
     .id = "narrow-copy.out-dtype",
     .statement = "`out` has the dtype of `self`.",
@@ -96,13 +91,6 @@ inline const Rule kNarrowCopyDim{{
               "Expected dim < static_cast<int64_t>(self_sizes.size()) to be true, but got false.  "
               "(Could this error message be improved?  If so, please report an enhancement request "
               "to PyTorch.)"},
-}};
-inline const Rule kNarrowCopyStart{{
-    .id = "narrow-copy.start",
-    .statement = "`start` lies in [-size, size]. A negative one counts from the end.",
-    .scope = Scope::Convention,
-    .error = {ErrorType::IndexError,
-              "start out of range (expected to be in range of [{}, {}], but got {})"},
 }};
 inline const Rule kNarrowCopyLength{{
     .id = "narrow-copy.length",

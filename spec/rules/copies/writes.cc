@@ -4,15 +4,15 @@
 
 #include "spec/rules/copies/allocation.h"
 #include "spec/rules/copies/formats.h"
+#include "spec/rules/views/result.h"
 
 namespace stridewise::spec {
 
 Layout check_resize(const Tensor& self, const Dims& sizes) {
-  check_rank_limit(sizes);
   require(std::ranges::none_of(sizes, [](int64_t size) { return size < 0; }), kResizeNotNegative,
           sizes);
   if (sizes == self.sizes()) return self.layout;
-  check_count(sizes);
+  check_result(sizes);
   Layout layout = check_row_major(sizes);
   layout.offset = self.layout.offset;
   check_packed_bytes(sizes, layout.offset, self.dtype);

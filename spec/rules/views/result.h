@@ -47,7 +47,7 @@ inline const Rule kSizesEachFits{{
 }};
 inline const Rule kSizesCountFits{{
     .id = "sizes.count-fits",
-    .statement = "The number of elements of a view fits in int64. If it is 0, the product of the "
+    .statement = "The number of elements of a result fits in int64. If it is 0, the product of the "
                  "sizes before the first 0 is below 2^64.",
     .scope = Scope::Convention,
     .error = {ErrorType::RuntimeError, "numel: integer multiplication overflow"},
