@@ -4,6 +4,8 @@ stridewise_room(cli EXCLUDE "^main\\.cc$" PUBLIC stridewise_conformance stridewi
                 PRIVATE CLI11::CLI11)
 # Nothing here is hot, and CLI11 is slow to optimise.
 target_compile_options(stridewise_cli PRIVATE -O0)
+set_source_files_properties(python.cc PROPERTIES COMPILE_DEFINITIONS
+                            STRIDEWISE_CHECKOUT="${PROJECT_SOURCE_DIR}")
 add_executable(stridewise main.cc)
 target_link_libraries(stridewise PRIVATE stridewise_cli)
 stridewise_room_tests(cli)

@@ -6,9 +6,12 @@ namespace stridewise::cli {
 namespace {
 
 void add_commands(Command app) {
+  add_check(app);
   add_eval(app);
   add_explain(app);
   add_coverage(app);
+  add_serve(app);
+  add_python_commands(app);
 }
 
 }  // namespace
@@ -16,5 +19,7 @@ void add_commands(Command app) {
 
 int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
+  stridewise::cli::invoked_as = argv[0];
+  stridewise::cli::forward_to_python(argc, argv);
   return stridewise::cli::run(argc, argv, stridewise::cli::add_commands);
 }

@@ -1,0 +1,98 @@
+#include <future>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "cli/selection_options.h"
+#include "cli/target_options.h"
+#include "conformance/run/interrupt.h"
+#include "conformance/run/runner.h"
+
+namespace stridewise::cli {
+namespace {
+
+using namespace conformance;
+
+struct Settings {
+  TargetOptions target;
+  SelectionOptions selection;
+  std::optional<double> budget;
+};
+
+// Counts the cases for the progress bar while the run goes on.
+class Census {
+ public:
+  Census(const CaseSource& source, Progress& progress)
+      : counting_(std::async(std::launch::async, [this, source, &progress] {
+          progress.set_total(count_cases(filtered(source, [this](const Case& /*test*/) {
+            if (over_) throw Interrupted();
+            return true;
+          })));
+        })) {}
+  ~Census() { over_ = true; }
+
+ private:
+  std::atomic<bool> over_ = false;
+  std::future<void> counting_;
+};
+
+ExitCode check(const Settings& settings) {
+  const TargetOptions& options = settings.target;
+  const SelectionOptions& selection = settings.selection;
+  Progress progress;
+  options.report.check_paths();
+  const CaseSource candidates = selection.candidates();
+  ExpectedFailures expected = options.expected();
+  catch_interrupts();
+  const std::unique_ptr<Target> target = options.open();
+  Examination examination(*target, options.judging.aspects(), std::move(expected));
+
+  CaseSource source = selection.chosen(candidates, examination.claims());
+  if (settings.budget) source = most_telling_first(source, examination.claims());
+  std::optional<Census> census;
+  if (selection.quick) {
+    progress.set_total(kQuickCases);
+  } else if (progress.visible() && !settings.budget) {
+    census.emplace(source, progress);
+  }
+  Tally tally(examination.expected());
+  const std::optional<EarlyEnd> early_end =
+      run_cases(examination, source, {options.jobs, options.fail_fast, settings.budget},
+                [&](const Outcome& outcome) {
+                  tally.add(outcome);
+                  progress.show(tally.cases(), tally.findings());
+                });
+  progress.clear();
+  if (tally.cases() == 0 && !early_end) throw std::runtime_error("no case is selected");
+
+  RunInfo run{.claims = examination.claims(),
+              .seconds = progress.seconds(),
+              .early_end = early_end ? early_end->reason : "",
+              .aborted = early_end && !early_end->as_asked};
+  selection.describe(run);
+  run.rerun = [&](const Case& test) {
+    std::vector<std::string> words = selection.origin();
+    words.insert(words.end(), {"--only", test.id});
+    return options.command_line("check", words);
+  };
+  return options.report.deliver(tally.results(run));
+}
+
+}  // namespace
+
+void add_check(Command app) {
+  const auto settings = std::make_shared<Settings>();
+  Command command =
+      app.subcommand("check", "Run the conformance suite on an implementation",
+                     {"stridewise check optimized", "stridewise check torch --device cuda --quick",
+                      "stridewise check my_adapter.py --expected failures.toml",
+                      "stridewise check --only op=view --json results.json -- ./my-adapter"});
+  settings->target.declare(command);
+  settings->selection.declare(command);
+  command.option("--budget", settings->budget, "Stop after this long; reach every rule first")
+      .positive()
+      .value_name("SECONDS");
+  command.action([settings] { return check(*settings); });
+}
+
+}  // namespace stridewise::cli

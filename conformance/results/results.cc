@@ -1,0 +1,76 @@
+#include "conformance/results/results.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "conformance/files.h"
+#include "conformance/results/tally.h"
+#include "conformance/wire/json_file.h"
+
+namespace stridewise::conformance {
+
+Standing standing_of(const Json& results) {
+  const Json& counts = results.at("counts");
+  const auto count = [&](Verdict verdict) { return counts.at(name_of(verdict)).get<int64_t>(); };
+  const int64_t failures =
+      count(Verdict::Wrong) + count(Verdict::Crashed) + count(Verdict::TimedOut);
+  if (failures > 0 || !results.at("dropped").empty()) return Standing::Failed;
+  if (count(Verdict::Passed) + count(Verdict::Expected) == 0) return Standing::Inconclusive;
+  if (count(Verdict::AdapterError) > 0) return Standing::Failed;
+  return results.at("run").at("aborted") == true ? Standing::Inconclusive : Standing::Clean;
+}
+
+bool is_whole_suite(const Json& results) {
+  const Json& run = results.at("run");
+  return run.at("selection").get<std::string>().empty() && run.at("shards").empty() &&
+         run.at("early_end").is_null();
+}
+
+void find_dropped_ops(Json& results) {
+  Json dropped = Json::array();
+  const Json& baseline = results.at("baseline");
+  const Json& run = results.at("run");
+  const Json& claimed = results.at("claims").at("ops");
+  if (!baseline.is_null()) {
+    const bool comparable = is_whole_suite(results) && baseline.at("suite") == results.at("suite");
+    const bool every_op_ran = run.at("filtered") == false && run.at("early_end").is_null();
+    for (const auto& [op, before] : baseline.at("passed").items()) {
+      const Json* score = optional_field(results.at("ops"), op);
+      const int64_t now = score == nullptr ? 0 : score->at("supported").get<int64_t>();
+      if (std::find(claimed.begin(), claimed.end(), op) == claimed.end() ||
+          (every_op_ran && score != nullptr && now == 0) ||
+          (comparable && now < before.get<int64_t>())) {
+        dropped.push_back({{"op", op}, {"before", before}, {"now", now}});
+      }
+    }
+  }
+  results["dropped"] = std::move(dropped);
+}
+
+void save_results(const std::filesystem::path& path, const Json& results) {
+  write_file(path, dump_json(results) + '\n');
+}
+
+Json load_results(const std::string& path) {
+  std::optional<Json> results;
+  for_each_object(path, [&](const Json& json) {
+    if (results || !json.contains("counts")) throw Malformed("this is not a file of results");
+    if (as_int(field(json, "format"), "format") != kResultsFormat) {
+      throw Malformed(
+          fmt::format("this version of stridewise reads only format {}", kResultsFormat));
+    }
+    for (const char* key : {"implementation", "claims", "run", "counts", "ops", "unjudged"}) {
+      as_object(field(json, key), key);
+    }
+    for (const char* key : {"findings", "excused", "stale", "dropped"}) {
+      as_array(field(json, key), key);
+    }
+    results = json;
+  });
+  if (!results) throw Malformed(path + ": the file is empty");
+  return *results;
+}
+
+}  // namespace stridewise::conformance
