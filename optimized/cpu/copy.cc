@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "optimized/cpu/channels.h"
 #include "optimized/cpu/threads.h"
 #include "optimized/cpu/transpose.h"
 #include "optimized/cpu/walk.h"
@@ -13,7 +14,8 @@ namespace {
 constexpr int64_t kWidestElement = 16;
 // A shorter row is cheaper to store than to stream.
 constexpr int64_t kShortestStreamedRow = 4 * kLine;
-constexpr int64_t kBoxBytes = 16 << 10;
+constexpr int64_t kSmallBoxBytes = 16 << 10;  // Fits the first level of cache.
+constexpr int64_t kBoxBytes = 128 << 10;
 constexpr int64_t kBoxRunBytes = 4 * kLine;
 
 void stream_row(Panel row, Writer& writer) {
@@ -73,7 +75,7 @@ struct ItemCopy {
   // True if going in the destination's order would use only part of each source line.
   bool wastes_lines() const {
     const int64_t inner = std::abs(plan.axes[0].stride.from);
-    return item < kBoxRunBytes && inner > kLine && plan.numel() * item > kBoxBytes &&
+    return item < kBoxRunBytes && inner > kLine && plan.numel() * item > kSmallBoxBytes &&
            std::ranges::any_of(plan.axes, [&](const Axis& axis) {
              return axis.stride.from != 0 &&
                     std::abs(axis.stride.from) < std::min(inner, kBoxRunBytes);
@@ -112,8 +114,8 @@ void copy_items(const ItemCopy& copy, Effort effort) {
       copy.run(copy.plan, begin, end, effort.stores == Stores::Streamed ? &writer : nullptr);
     });
   }
-  const Boxes boxes(copy.plan, kBoxBytes / copy.item,
-                    std::clamp<int64_t>(kBoxRunBytes / copy.item, 4, 64));
+  const Boxes boxes(copy.plan, (tiny_panels ? kSmallBoxBytes : kBoxBytes) / copy.item,
+                    std::clamp<int64_t>(kBoxRunBytes / copy.item, 4, 128));
   parallel_for(effort.threads, boxes.count(), [&](int64_t begin, int64_t end) {
     for (int64_t index = begin; index < end; ++index) {
       Plan box = boxes[index];
@@ -149,7 +151,10 @@ void copy_planned(const Plan& plan, Operand to, const std::byte* from, Effort ef
                           from + plan.offset.from * to.item, effort);
     }
   }
-  if (shape.across != 0 && try_transpose(plan, shape, to, from, effort)) return;
+  if (shape.across != 0 &&
+      (try_channels(plan, shape, to, from, effort) || try_transpose(plan, to, from, effort))) {
+    return;
+  }
   copy_items(as_items(plan, shape.pattern, to, from), effort);
 }
 

@@ -24,7 +24,8 @@ Effort prepare_to_write(const Tensor& to, int64_t count, int64_t cost) {
   host(to.storage).will_write(bytes);
   // Only on x86 do Highway's streaming stores differ from plain ones.
   const bool streams = HWY_ARCH_X86 != 0 && bytes >= thresholds.streaming;
-  return {threads_for(std::max(bytes, count * cost)), streams ? Stores::Streamed : Stores::Cached};
+  return {threads_for(std::max(bytes, count * cost)), streams ? Stores::Streamed : Stores::Cached,
+          bytes >= thresholds.streaming / 4};
 }
 
 void set_thresholds(const Thresholds& lowered) { thresholds = lowered; }

@@ -15,6 +15,7 @@ struct Operand {
 struct Effort {
   int threads = 1;
   Stores stores = Stores::Cached;
+  bool uncached = false;  // The source is too large to be found in cache.
 };
 
 // Readies the storage of `to` for `count` elements. Each takes as long as copying `cost` bytes, or
@@ -22,8 +23,8 @@ struct Effort {
 Effort prepare_to_write(const Tensor& to, int64_t count, int64_t cost = 0);
 
 struct Thresholds {
-  int64_t share = 128 << 10;     // The least work that pays for a thread, in bytes copied.
-  int64_t streaming = 16 << 20;  // The least output that is streamed.
+  int64_t share = 128 << 10;    // The least work that pays for a thread, in bytes copied.
+  int64_t streaming = 8 << 20;  // The least output that is streamed.
 };
 
 // Tests lower them, to reach those paths with small tensors. No call may be running.

@@ -12,7 +12,7 @@ namespace {
 
 // Below this many elements, calling a kernel for each row costs more than gathering the rows.
 constexpr int64_t kShortestRow = 64;
-constexpr int64_t kBoxBytes = 64 << 10;
+constexpr int64_t kBoxBytes = 128 << 10;
 static_assert(3 * kBoxBytes <= kScratchBytes);
 
 // Axis 0 of `plan` is contiguous on every side.
@@ -67,6 +67,7 @@ struct Staging {
   bool to;
   bool from;
   bool other;
+  Effort gathering;
 };
 
 void map_box(RunKernel kernel, const Plan& box, const Operands& operands, Staging staging,
@@ -80,7 +81,7 @@ void map_box(RunKernel kernel, const Plan& box, const Operands& operands, Stagin
   };
   const auto gather = [&](Operand& operand, Side side) {
     copy_planned(staging_plan(box, side, &PerOperand::to), {buffer, operand.item}, operand.data,
-                 {});
+                 staging.gathering);
     stage(operand, side);
   };
   if (staging.from) gather(staged.from, &PerOperand::from);
@@ -105,14 +106,18 @@ void map_planned(RunKernel kernel, const Plan& plan, const Operands& operands, E
   if (plan.axes[0].size == 0) return;
   const Staging staging{needs_staging(plan, operands.to, &PerOperand::to),
                         needs_staging(plan, operands.from, &PerOperand::from),
-                        needs_staging(plan, operands.other, &PerOperand::other)};
+                        needs_staging(plan, operands.other, &PerOperand::other),
+                        {.uncached = effort.uncached}};
   if (!staging.to && !staging.from && !staging.other) {
     return parallel_for(effort.threads, plan.numel(), [&](int64_t begin, int64_t end) {
       Writer writer(effort.stores);
       map_rows(kernel, plan, operands, begin, end, writer);
     });
   }
-  const Boxes boxes(plan, kBoxBytes / std::max(operands.to.item, operands.from.item), kLine);
+  // Rows are best long, but a source that comes from memory needs more than a line at a time.
+  const int64_t run_bytes = effort.uncached ? 4 * kLine : kLine;
+  const Boxes boxes(plan, kBoxBytes / std::max(operands.to.item, operands.from.item),
+                    run_bytes / operands.from.item);
   parallel_for(effort.threads, boxes.count(), [&](int64_t begin, int64_t end) {
     Writer writer(staging.to ? Stores::Cached : effort.stores);
     for (int64_t index = begin; index < end; ++index) {

@@ -3,57 +3,16 @@
 #include "optimized/cpu/kernels/tiles.h"
 #include "optimized/cpu/threads.h"
 #include "optimized/cpu/walk.h"
-#include "optimized/cpu/writer.h"
 
 namespace stridewise::optimized::cpu {
 namespace {
-
-bool try_channels(const Plan& plan, Classification shape, Operand to, const std::byte* from,
-                  Effort effort) {
-  const int64_t item = to.item;
-  const bool packs = shape.pattern == Pattern::Interleave;
-  Plan pixels = plan;
-  if (packs) std::swap(pixels.axes[0], pixels.axes[shape.across]);
-  const Axis channels = pixels.axes[shape.across];
-  pixels.axes.erase(pixels.axes.begin() + shape.across);
-  if (item == kTileSide || pixels.axes[0].size * item < kLine) return false;
-  const int64_t pixel = channels.size * item;
-
-  parallel_for(effort.threads, pixels.numel(), [&](int64_t begin, int64_t end) {
-    std::array<Writer, kFewChannels> writers{Writer(effort.stores), Writer(effort.stores),
-                                             Writer(effort.stores), Writer(effort.stores)};
-    const auto pack = [&](const PerOperand& at, int64_t total) {
-      writers[0].write(to.data + at.to * item, total, pixel,
-                       [&](std::byte* place, int64_t first, int64_t count) {
-                         interleave(place, from + (at.from + first) * item,
-                                    channels.stride.from * item, {item, channels.size, count});
-                       });
-    };
-    const auto split = [&](const PerOperand& at, int64_t total) {
-      const int64_t step = effort.stores == Stores::Streamed ? Writer::kPiece / 2 / item : total;
-      for (int64_t first = 0; first < total; first += step) {
-        const int64_t count = std::min(step, total - first);
-        std::array<std::byte*, kFewChannels> planes{};
-        for (int64_t plane = 0; plane < channels.size; ++plane) {
-          planes[plane] =
-              writers[plane].open(to.data + (at.to + plane * channels.stride.to + first) * item);
-        }
-        deinterleave(planes.data(), from + at.from * item + first * pixel,
-                     {item, channels.size, count});
-        for (int64_t plane = 0; plane < channels.size; ++plane) writers[plane].close(count * item);
-      }
-    };
-    packs ? for_each_row(pixels, begin, end, pack) : for_each_row(pixels, begin, end, split);
-  });
-  return true;
-}
 
 // Axes that together are contiguous on one side, and are cut into tiles as one.
 struct Chain {
   Axes axes;
   int64_t length = 1;
   int64_t tile = 0;
-  int64_t tiles = 0;
+  int64_t tiles = 1;
 
   // Moves the axis that continues this chain out of `rest`, if there is one.
   bool extend(Axes& rest, Side side) {
@@ -65,10 +24,12 @@ struct Chain {
     return true;
   }
 
-  // The last tile takes in a remainder of less than `least`.
-  void cut(int64_t longest, int64_t least) {
-    tile = longest;
-    tiles = length <= longest ? 1 : (length - least) / tile + 1;
+  // Into even tiles of whole lines, each `line` elements. The last takes in less than a line.
+  void cut(int64_t longest, int64_t line) {
+    tile = length;
+    if (length <= longest) return;
+    tile = ((length - 1) / ((length - 1) / longest + 1) + line) & -line;
+    tiles = (length - line) / tile + 1;
   }
   int64_t extent(int64_t index) const { return index + 1 < tiles ? tile : length - index * tile; }
 };
@@ -99,7 +60,8 @@ Matrices as_matrices(const Plan& plan, int64_t item) {
   }
 }
 
-constexpr int64_t kMostRows = 1024;
+// The most rows of a tile, with the remainder and the extra line that it may take in.
+constexpr int64_t kMostRows = 1024 + 2 * kLine;
 
 // Where the rows of a tile start on one side, in bytes.
 class RowTable {
@@ -132,83 +94,141 @@ class RowTable {
   int64_t item_;
   int64_t start_ = 0;
   int64_t count_ = 0;
-  std::array<int64_t, kMostRows + 2 * kLine> rows_;
+  std::array<int64_t, kMostRows> rows_;
 };
 
-// Transposes `tile` into a buffer and streams its rows out. Each row is shifted to the next line
-// boundary, so `tile` has a line more than the `extent` that is its own, unless it ends the row.
-void stream_tile(const Tile& tile, int64_t extent, bool starts_row) {
+// Rows that are an odd number of lines apart spread over all sets of the cache.
+int64_t spread_pitch(int64_t bytes) { return ((bytes + kLine - 1) / kLine | 1) * kLine; }
+
+constexpr int64_t kBandBytes = 32 << 10;
+
+// For source rows that compete for a few cache sets. A band of them is copied aside, so that each
+// line is fetched once.
+void transpose_by_bands(const Tile& tile, std::byte* buffer) {
+  constexpr int64_t kRows = 32;
+  constexpr int64_t kRowsAhead = 8;
+  const int64_t bytes = tile.across * tile.item;
+  std::array<int64_t, 2 * kRows> buffer_rows;
+  for (int64_t row = 0; row < 2 * kRows; ++row) buffer_rows[row] = row * spread_pitch(bytes);
+  Tile band = tile;
+  band.from = buffer;
+  band.from_rows = buffer_rows.data();
+  band.prefetch = false;
+  for (int64_t first = 0; first < tile.along; first += band.along) {
+    band.along = tile.along - first < 2 * kRows ? tile.along - first : kRows;
+    band.to = tile.to + first * tile.item;
+    for (int64_t row = first; row < first + band.along; ++row) {
+      const std::byte* later =
+          tile.from + tile.from_rows[std::min(row + kRowsAhead, tile.along - 1)];
+      for (int64_t line = 0; line < bytes; line += kLine) __builtin_prefetch(later + line);
+      copy_bytes(buffer + buffer_rows[row - first], tile.from + tile.from_rows[row], bytes,
+                 Stores::Cached);
+    }
+    transpose_tile(band);
+  }
+}
+
+// How to cut and move a matrix. The figures were measured.
+struct Tiling {
+  int64_t along_bytes;
+  int64_t across_bytes;
+  bool banded = false;
+};
+
+Tiling choose_tiling(const Matrices& matrices, int64_t item, Stores stores) {
+  const auto crowded = [](int64_t stride) { return stride % 256 == 0; };
+  const bool from_crowded = crowded(matrices.along.axes[0].stride.from);
+  if (stores == Stores::Streamed) {
+    return item <= 2 ? Tiling{512, 256, from_crowded} : Tiling{1024, 512};
+  }
+  const int64_t longest = std::min<int64_t>(2048, 1024 * item);
+  if (from_crowded || crowded(matrices.across.axes[0].stride.to)) {
+    return {item == 1 ? 256 : longest, item == 4 ? kLine : 2 * kLine};
+  }
+  // Short destination rows are taken more at a time.
+  return {longest, matrices.along.length > 64 ? 2 * kLine : 8 * kLine};
+}
+
+bool rows_start_on_lines(const Plan& plan, int64_t row_length, Operand to) {
+  return misalignment(to.data + plan.offset.to * to.item, kLine) == 0 &&
+         std::ranges::all_of(plan.axes, [&](const Axis& axis) {
+           return axis.stride.to < row_length || axis.stride.to * to.item % kLine == 0;
+         });
+}
+
+// Transposes `tile` into a buffer and streams its rows out. So that only whole lines leave, a row
+// runs from one line boundary to another: `tile` may have a line more than the `extent` that is its
+// own, and unless `from_start` the tile before has done the bytes up to the first boundary.
+void stream_tile(const Tile& tile, int64_t extent, bool from_start, bool banded) {
   const int64_t bytes = tile.along * tile.item;
-  const bool whole_rows = starts_row && extent == tile.along;
-  // An odd number of lines spreads the rows over all sets of the cache.
-  const int64_t pitch =
-      whole_rows && bytes < 8 * kLine ? bytes : ((bytes + kLine - 1) / kLine | 1) * kLine;
-  std::array<int64_t, kMostRows + kLine> buffer_rows;
+  // Short whole rows that are adjacent in the destination leave together.
+  const bool joined = from_start && extent == tile.along && bytes < 8 * kLine;
+  const int64_t pitch = joined ? bytes : spread_pitch(bytes);
+  std::array<int64_t, kMostRows> buffer_rows;
   for (int64_t row = 0; row < tile.across; ++row) buffer_rows[row] = row * pitch;
   Tile staged = tile;
-  staged.to = scratch(Scratch::Tile);
+  staged.to = scratch(Scratch::Tile) + kBandBytes;
   staged.to_rows = buffer_rows.data();
-  transpose_tile(staged);
+  banded ? transpose_by_bands(staged, scratch(Scratch::Tile)) : transpose_tile(staged);
 
-  for (int64_t row = 0, rows = 1; row < tile.across; row += rows) {
+  for (int64_t row = 0, next = 1; row < tile.across; row = next++) {
     std::byte* to = tile.to + tile.to_rows[row];
     const int64_t shift = -misalignment(to, kLine) & (kLine - 1);
-    const int64_t begin = starts_row ? 0 : shift;
+    const int64_t begin = from_start ? 0 : shift;
     int64_t end = std::min(bytes, extent * tile.item + shift);
-    for (rows = 1; whole_rows && pitch == bytes && row + rows < tile.across &&
-                   tile.to_rows[row + rows] == tile.to_rows[row] + end;
-         ++rows) {
+    for (; joined && next < tile.across && tile.to_rows[next] == tile.to_rows[row] + end; ++next) {
       end += bytes;
     }
     copy_bytes(to + begin, staged.to + row * pitch + begin, end - begin, Stores::Streamed);
   }
 }
 
-bool try_tiles(const Plan& plan, Operand to, const std::byte* from, Effort effort) {
+}  // namespace
+
+bool try_transpose(const Plan& plan, Operand to, const std::byte* from, Effort effort) {
   const int64_t item = to.item;
   Matrices matrices = as_matrices(plan, item);
   Chain& along = matrices.along;
   Chain& across = matrices.across;
   if (std::min(along.length, across.length) * item < kTileSide) return false;
 
-  const bool streamed = effort.stores == Stores::Streamed;
+  const Tiling tiling = choose_tiling(matrices, item, effort.stores);
   const int64_t line = kLine / item;
-  along.cut((streamed ? 512 : 256) / item, line);
-  across.cut((streamed ? 256 : 1024) / item, line);
-  const int64_t tiles = along.tiles * across.tiles;
+  along.cut(tiling.along_bytes / item, line);
+  across.cut(tiling.across_bytes / item, line);
+  const bool streamed = effort.stores == Stores::Streamed;
+  const bool shifts = streamed && !rows_start_on_lines(plan, along.length, to);
 
-  const int64_t count = plan.numel() / (along.length * across.length) * tiles;
+  const int64_t per_matrix = along.tiles * across.tiles;
+  const int64_t count = plan.numel() / (along.length * across.length) * per_matrix;
   parallel_for(effort.threads, count, [&](int64_t begin, int64_t end) {
     RowTable from_rows(along, &PerOperand::from, item);
     RowTable to_rows(across, &PerOperand::to, item);
-    Cursor matrix(span_of(matrices.batch), plan.offset, begin / tiles);
+    Cursor matrix(span_of(matrices.batch), plan.offset, begin / per_matrix);
     for (int64_t index = begin; index < end; ++index) {
-      const int64_t along_index = index % tiles % along.tiles;
-      const int64_t across_index = index % tiles / along.tiles;
+      const int64_t along_index = index % per_matrix / across.tiles;
+      const int64_t across_index = index % per_matrix % across.tiles;
       const int64_t column = along_index * along.tile;
       const int64_t row = across_index * across.tile;
       const int64_t extent = along.extent(along_index);
       Tile tile{.item = item,
-                .along = streamed ? std::min(extent + line, along.length - column) : extent,
+                .along = shifts ? std::min(extent + line, along.length - column) : extent,
                 .across = across.extent(across_index),
                 .to_rows = to_rows.rows(),
-                .from_rows = from_rows.rows()};
+                .from_rows = from_rows.rows(),
+                .prefetch = effort.uncached};
       tile.to = to.data + (matrix.address().to + column) * item + to_rows.seek(row, tile.across);
       tile.from = from + (matrix.address().from + row) * item + from_rows.seek(column, tile.along);
-      streamed ? stream_tile(tile, extent, column == 0) : transpose_tile(tile);
-      if ((index + 1) % tiles == 0) matrix.advance();
+      if (streamed) {
+        stream_tile(tile, extent, column == 0 || !shifts, tiling.banded);
+      } else {
+        transpose_tile(tile);
+      }
+      if ((index + 1) % per_matrix == 0) matrix.advance();
     }
     if (streamed) finish_streaming();
   });
   return true;
-}
-
-}  // namespace
-
-bool try_transpose(const Plan& plan, Classification shape, Operand to, const std::byte* from,
-                   Effort effort) {
-  return (shape.pattern != Pattern::Transpose && try_channels(plan, shape, to, from, effort)) ||
-         try_tiles(plan, to, from, effort);
 }
 
 }  // namespace stridewise::optimized::cpu

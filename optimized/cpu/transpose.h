@@ -6,8 +6,7 @@
 
 namespace stridewise::optimized::cpu {
 
-// `shape` is one of the three transposes. Does nothing if the axes are too short for vectors.
-bool try_transpose(const Plan& plan, Classification shape, Operand to, const std::byte* from,
-                   Effort effort);
+// `plan` is one of the three transposes. Does nothing if its axes are too short for vectors.
+bool try_transpose(const Plan& plan, Operand to, const std::byte* from, Effort effort);
 
 }  // namespace stridewise::optimized::cpu

@@ -39,15 +39,16 @@ Boxes::Boxes(const Plan& plan, int64_t capacity, int64_t run)
   lengthen(&PerOperand::other, run);
   lengthen(&PerOperand::to, capacity);
   for (std::size_t dim = 0; dim < extents_.size(); ++dim) {
+    if (extents_[dim] == plan.axes[dim].size) continue;
+    cuts_.push_back(static_cast<int64_t>(dim));
     count_ *= pieces(plan.axes[dim].size, extents_[dim]);
   }
 }
 
 Plan Boxes::operator[](int64_t index) const {
   Plan box = plan_;
-  for (std::size_t dim = 0; dim < extents_.size(); ++dim) {
+  for (const int64_t dim : cuts_) {
     Axis& axis = box.axes[dim];
-    if (axis.size == extents_[dim]) continue;
     const int64_t count = pieces(axis.size, extents_[dim]);
     const int64_t start = index % count * extents_[dim];
     index /= count;

@@ -96,6 +96,7 @@ class Boxes {
  private:
   const Plan& plan_;
   Dims extents_;
+  Dims cuts_;  // The axes that are longer than a box.
   int64_t count_ = 1;
 };
 

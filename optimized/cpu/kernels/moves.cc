@@ -84,6 +84,17 @@ void move_items(const Panel& panel) {
   } else if constexpr (kBytes == 1 || kBytes == kLine) {
     move_items<2 * kBytes>(panel);
   } else if (item < 2 * kBytes) {
+    if constexpr (kBytes < kVector) {
+      if (panel.inner.to == item && panel.inner.from > item && panel.inner.count > 8) {
+        // One move that is too long does it: the next item covers the excess on both sides.
+        Panel most = panel;
+        const int64_t last = --most.inner.count;
+        move_each(most, [](std::byte* to, const std::byte* from)
+                            HWY_ATTR { move<2 * kBytes>(to, from); });
+        return move_items<kBytes>(
+            {panel.to + last * item, panel.from + last * panel.inner.from, item, panel.outer});
+      }
+    }
     move_each(panel, [item](std::byte* to, const std::byte* from)
                          HWY_ATTR { move_ends<kBytes>(to, from, item); });
   } else {

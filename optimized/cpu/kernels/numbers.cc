@@ -163,13 +163,20 @@ void normal_run(std::byte* to, const std::byte* from, int64_t count, const Norma
 void fractions32_kernel(std::byte* to, const std::uint32_t* words, int64_t count,
                         const Fractions& how) {
   const hn::ScalableTag<float> d;
-  const int shift = how.bits == Bits::High ? 32 - how.digits : 0;
-  const auto mask = hn::Set(Words(), (1U << how.digits) - 1);
   const auto step = hn::Set(d, 1.0F / static_cast<float>(1 << how.digits));
+  const auto fraction_of = [&](hn::Vec<Words> digits) HWY_ATTR {
+    return hn::ConvertTo(d, hn::BitCast(hn::RebindToSigned<Words>(), digits)) * step;
+  };
+  if (how.bits == Bits::High) {
+    const int shift = 32 - how.digits;
+    return map_words<std::uint32_t>(to, words, count, [&](hn::Vec<Words> lanes) HWY_ATTR {
+      return fraction_of(hn::ShiftRightSame(lanes, shift));
+    });
+  }
+  const auto mask = hn::Set(Words(), (1U << how.digits) - 1);
   const auto limit = hn::Set(d, how.limit);
   map_words<std::uint32_t>(to, words, count, [&](hn::Vec<Words> lanes) HWY_ATTR {
-    const auto digits = hn::ShiftRightSame(lanes, shift) & mask;
-    const auto fraction = hn::ConvertTo(d, hn::BitCast(hn::RebindToSigned<Words>(), digits)) * step;
+    const auto fraction = fraction_of(lanes & mask);
     return hn::IfThenElseZero(fraction < limit, fraction);
   });
 }

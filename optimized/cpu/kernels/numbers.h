@@ -14,7 +14,7 @@ enum class Bits : std::uint8_t { High, Low };
 struct Fractions {
   Bits bits;
   int digits;       // At most 24.
-  float limit = 1;  // A fraction that reaches this becomes 0.
+  float limit = 1;  // With low bits, a fraction that reaches this becomes 0.
 };
 
 // One word for each float32.

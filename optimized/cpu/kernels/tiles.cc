@@ -2,6 +2,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "optimized/cpu/kernels/tiles.cc"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "optimized/cpu/kernels/vectors-inl.h"
@@ -25,50 +26,111 @@ HWY_INLINE hn::Vec<D> load_blocks(D d, const std::byte* from, const int64_t* row
   }
 }
 
-// Reads 16 bytes of each source row, and writes one vector to each destination row.
-template <int64_t kItem, class D>
-HWY_INLINE void transpose_registers(D d, std::byte* to, const int64_t* to_rows,
-                                    const std::byte* from, const int64_t* from_rows) {
+// Reads 16 bytes of each source row, and calls `emit(row, vector)` for each destination row. The
+// even and the odd source rows are transposed first, one after the other, which spares registers.
+template <int64_t kItem, int64_t kStep = 1, class D, class Emit>
+HWY_INLINE void transpose_registers(D d, const std::byte* from, const int64_t* from_rows,
+                                    const Emit& emit) {
   constexpr int64_t kSide = kTileSide / kItem;
-  hn::Vec<D> rows[kSide];
-  STRIDEWISE_UNROLL
-  for (int64_t row = 0; row < kSide; ++row)
-    rows[row] = load_blocks<kSide>(d, from, from_rows + row);
-  // Each perfect shuffle moves one bit of the row's index into the column's.
-  STRIDEWISE_UNROLL
-  for (int64_t width = 1; width < kSide; width *= 2) {
-    hn::Vec<D> shuffled[kSide];
-    STRIDEWISE_UNROLL
-    for (int64_t row = 0; row < kSide / 2; ++row) {
-      shuffled[2 * row] = hn::InterleaveLower(d, rows[row], rows[row + kSide / 2]);
-      shuffled[2 * row + 1] = hn::InterleaveUpper(d, rows[row], rows[row + kSide / 2]);
-    }
-    STRIDEWISE_UNROLL
-    for (int64_t row = 0; row < kSide; ++row) rows[row] = shuffled[row];
+  if constexpr (kStep == kSide) {
+    emit(0, load_blocks<kSide>(d, from, from_rows));
+  } else {
+    constexpr int64_t kHalf = kSide / kStep / 2;
+    hn::Vec<D> even[kHalf];
+    transpose_registers<kItem, 2 * kStep>(d, from, from_rows,
+                                          [&](int64_t row, hn::Vec<D> vector)
+                                              STRIDEWISE_INLINE { even[row] = vector; });
+    transpose_registers<kItem, 2 * kStep>(
+        d, from, from_rows + kStep, [&](int64_t row, hn::Vec<D> odd) STRIDEWISE_INLINE {
+          emit(2 * row, hn::InterleaveLower(d, even[row], odd));
+          emit(2 * row + 1, hn::InterleaveUpper(d, even[row], odd));
+        });
   }
-  STRIDEWISE_UNROLL
-  for (int64_t row = 0; row < kSide; ++row) store(rows[row], d, to + to_rows[row]);
+}
+
+// Asks for the `kGroup` source rows that come a little after row `first`.
+template <int64_t kGroup>
+HWY_INLINE void prefetch_rows(const Tile& tile, int64_t first) {
+  const int64_t bytes = tile.across * tile.item;
+  int64_t ahead = first + std::max<int64_t>(kGroup, 16);
+  const std::byte* from = tile.from + kLine - 1;
+  if (ahead >= tile.along) {
+    ahead = (ahead - tile.along) & -kGroup;
+    from += bytes;
+  }
+  const int64_t* rows = tile.from_rows + std::min(ahead, tile.along - kGroup);
+  for (int64_t line = 0; line < bytes; line += kLine) {
+    STRIDEWISE_UNROLL
+    for (int64_t row = 0; row < kGroup; ++row) hwy::Prefetch(from + line + rows[row]);
+  }
 }
 
 template <int64_t kItem, int64_t kBytes = kVector>
-void transpose_items(const Tile tile) {
+HWY_NOINLINE void transpose_items(const Tile tile) {
   if constexpr (kBytes > kTileSide) {
     if (tile.along * kItem < kBytes) return transpose_items<kItem, kBytes / 2>(tile);
   }
   const hn::CappedTag<Lane<kItem>, kBytes / sizeof(Lane<kItem>)> d;
-  constexpr int64_t kSide = kTileSide / kItem;
-  // A strip uses up the source lines that it touches.
-  for (int64_t strip = 0; strip < tile.across; strip += kLine / kItem) {
-    const int64_t strip_end = std::min(strip + kLine / kItem, tile.across);
-    for (int64_t next = 0; next < tile.along; next += kBytes / kItem) {
-      const int64_t column = std::min(next, tile.along - kBytes / kItem);
-      for (int64_t step = strip; step < strip_end; step += kSide) {
-        const int64_t row = std::min(step, tile.across - kSide);
-        transpose_registers<kItem>(d, tile.to + column * kItem, tile.to_rows + row,
-                                   tile.from + row * kItem, tile.from_rows + column);
-      }
+  constexpr int64_t kGroup = kBytes / kItem;
+  cover(tile.along, kGroup, [&](int64_t column) STRIDEWISE_INLINE {
+    if (tile.prefetch) prefetch_rows<kGroup>(tile, column);
+    std::byte* to = tile.to + column * kItem;
+    // A copy that the stores cannot alias stays in registers, if it is short enough.
+    std::array<int64_t, kGroup> held;
+    const int64_t* from_rows = tile.from_rows + column;
+    if constexpr (kGroup <= 8) {
+      STRIDEWISE_UNROLL
+      for (int64_t row = 0; row < kGroup; ++row) held[row] = from_rows[row];
+      from_rows = held.data();
     }
-  }
+    cover(tile.across, kTileSide / kItem, [&](int64_t first) STRIDEWISE_INLINE {
+      const int64_t* to_rows = tile.to_rows + first;
+      transpose_registers<kItem>(d, tile.from + first * kItem, from_rows,
+                                 [&](int64_t row, hn::Vec<decltype(d)> vector)
+                                     STRIDEWISE_INLINE { store(vector, d, to + to_rows[row]); });
+    });
+  });
+}
+
+// For pixels shorter than a tile's side. Each is stored as 16 bytes, and the next overwrites the
+// excess. Returns how many it did, since the last few have no room for that.
+template <int64_t kItem>
+int64_t interleave_padded(std::byte* to, const std::byte* planes, int64_t pitch,
+                          const Pixels pixels) {
+  constexpr int64_t kSide = kTileSide / kItem;
+  const hn::CappedTag<Lane<kItem>, kSide> d;
+  const int64_t pixel = pixels.channels * kItem;
+  std::array<int64_t, kSide> rows;
+  for (int64_t row = 0; row < kSide; ++row) rows[row] = row % pixels.channels * pitch;
+  const int64_t count = pixels.count - kTileSide / pixel;
+  if (count < kSide) return 0;
+  cover(count, kSide, [&](int64_t first) HWY_ATTR {
+    transpose_registers<kItem>(d, planes + first * kItem, rows.data(),
+                               [&](int64_t row, hn::Vec<decltype(d)> vector) STRIDEWISE_INLINE {
+                                 store(vector, d, to + (first + row) * pixel);
+                               });
+  });
+  return count;
+}
+
+// The inverse: each pixel is loaded as 16 bytes, and the excess planes are dropped.
+template <int64_t kItem>
+int64_t deinterleave_padded(std::byte* const* planes, const std::byte* from, const Pixels pixels) {
+  const hn::ScalableTag<Lane<kItem>> d;
+  constexpr int64_t kGroup = kVector / kItem;
+  const int64_t pixel = pixels.channels * kItem;
+  std::array<int64_t, kGroup> rows;
+  for (int64_t row = 0; row < kGroup; ++row) rows[row] = row * pixel;
+  const int64_t count = pixels.count - kTileSide / pixel;
+  if (count < kGroup) return 0;
+  cover(count, kGroup, [&](int64_t first) HWY_ATTR {
+    transpose_registers<kItem>(d, from + first * pixel, rows.data(),
+                               [&](int64_t row, hn::Vec<decltype(d)> vector) STRIDEWISE_INLINE {
+                                 if (row < pixels.channels)
+                                   store(vector, d, planes[row] + first * kItem);
+                               });
+  });
+  return count;
 }
 
 template <int64_t kItem, int64_t kChannels>
@@ -105,7 +167,7 @@ void deinterleave_vectors(std::byte* const* planes, const std::byte* from, int64
 // Calls `visit(item, channels)` with compile-time constants, if the planes fill a vector.
 template <class Visit>
 HWY_INLINE bool try_vectors(const Pixels& pixels, const Visit& visit) {
-  if (pixels.count * pixels.item < kVector) return false;
+  if (pixels.channels > 4 || pixels.count * pixels.item < kVector) return false;
   visit_item(pixels.item, [&](auto item) HWY_ATTR {
     if constexpr (item < kTileSide) {
       if (pixels.channels == 2) visit(item, std::integral_constant<int64_t, 2>());
@@ -138,31 +200,39 @@ void transpose_kernel(const Tile& tile) {
 
 void interleave_kernel(std::byte* to, const std::byte* planes, int64_t pitch,
                        const Pixels& pixels) {
+  int64_t done = 0;
 #if STRIDEWISE_HAS_VECTORS
   const auto vectors = [&](auto item, auto channels) HWY_ATTR {
     interleave_vectors<item, channels>(to, planes, pitch, pixels.count);
   };
   if (try_vectors(pixels, vectors)) return;
+  if (pixels.item == 1) done = interleave_padded<1>(to, planes, pitch, pixels);
+  if (pixels.item == 2) done = interleave_padded<2>(to, planes, pitch, pixels);
 #endif
-  copy_panel({to,
-              planes,
+  const int64_t pixel = pixels.channels * pixels.item;
+  copy_panel({to + done * pixel,
+              planes + done * pixels.item,
               pixels.item,
               {pixels.channels, pixels.item, pitch},
-              {pixels.count, pixels.channels * pixels.item, pixels.item}});
+              {pixels.count - done, pixel, pixels.item}});
 }
 
 void deinterleave_kernel(std::byte* const* planes, const std::byte* from, const Pixels& pixels) {
+  int64_t done = 0;
 #if STRIDEWISE_HAS_VECTORS
   const auto vectors = [&](auto item, auto channels) HWY_ATTR {
     deinterleave_vectors<item, channels>(planes, from, pixels.count);
   };
   if (try_vectors(pixels, vectors)) return;
+  if (pixels.item == 1) done = deinterleave_padded<1>(planes, from, pixels);
+  if (pixels.item == 2) done = deinterleave_padded<2>(planes, from, pixels);
 #endif
+  const int64_t pixel = pixels.channels * pixels.item;
   for (int64_t plane = 0; plane < pixels.channels; ++plane) {
-    copy_panel({planes[plane],
-                from + plane * pixels.item,
+    copy_panel({planes[plane] + done * pixels.item,
+                from + done * pixel + plane * pixels.item,
                 pixels.item,
-                {pixels.count, pixels.item, pixels.channels * pixels.item}});
+                {pixels.count - done, pixels.item, pixel}});
   }
 }
 

@@ -18,13 +18,15 @@ struct Tile {
   const int64_t* to_rows;
   const std::byte* from;
   const int64_t* from_rows;
+  bool prefetch = false;  // The source, on the guess that the next tile continues its rows.
 };
 
 void transpose_tile(const Tile& tile);
 
+// From 2 to 4 channels, or as many as fit in `kTileSide` bytes.
 struct Pixels {
-  int64_t item;      // At most 8.
-  int64_t channels;  // From 2 to 4.
+  int64_t item;  // At most 8.
+  int64_t channels;
   int64_t count;
 };
 

@@ -18,6 +18,10 @@
 #undef STRIDEWISE_HAS_VECTORS
 #define STRIDEWISE_HAS_VECTORS (HWY_TARGET != HWY_SCALAR)
 
+// For a lambda, which is then compiled for the target as with `HWY_ATTR`.
+#undef STRIDEWISE_INLINE
+#define STRIDEWISE_INLINE HWY_ATTR __attribute__((always_inline))
+
 #undef STRIDEWISE_UNROLL
 #define STRIDEWISE_UNROLL _Pragma("GCC unroll 16")
 

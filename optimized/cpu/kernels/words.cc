@@ -16,7 +16,7 @@ using Wide = hn::ScalableTag<std::uint64_t>;
 using Words = hn::ScalableTag<std::uint32_t>;
 
 constexpr int kRounds = 10;
-using Keys = hn::Vec<Wide>[kRounds][2];
+using Keys = hn::Vec<Wide>[kRounds + 1][2];  // The last pair is zero.
 
 struct Counters {
   hn::Vec<Wide> word[4];
@@ -64,7 +64,8 @@ HWY_INLINE void store_counters(const Counters& counters, std::uint32_t* words) {
 
 #endif
 
-// A round is a chain of dependent steps, so `kWays` vectors go through it side by side.
+// A round is a chain of dependent steps, so `kWays` vectors go through it side by side. Words 1 and
+// 3 take the next round's key early, which shortens the chain.
 template <int kWays>
 HWY_INLINE void philox_vectors(std::uint32_t* words, const Keys& keys, std::uint64_t first) {
   constexpr std::uint32_t kFactors[] = {0xD2511F53, 0xCD9E8D57};
@@ -74,18 +75,19 @@ HWY_INLINE void philox_vectors(std::uint32_t* words, const Keys& keys, std::uint
     // The first round, whose words 2 and 3 are zero.
     const auto counter = hn::Set(Wide(), first + way * kLanes<Wide>) + lane_order();
     const auto product = multiply_low(counter, kFactors[0]);
-    ways[way] = {{hn::ShiftRight<32>(counter) ^ keys[0][0], hn::Zero(Wide()),
-                  hn::ShiftRight<32>(product) ^ keys[0][1], product}};
+    ways[way] = {{hn::ShiftRight<32>(counter) ^ keys[0][0], keys[1][0],
+                  hn::ShiftRight<32>(product) ^ keys[0][1], product ^ keys[1][1]}};
   }
-  STRIDEWISE_UNROLL
-  for (int round = 1; round < kRounds; ++round) {
+  // Unrolled, the rounds run out of registers.
+#pragma GCC unroll 1
+  for (int next = 2; next <= kRounds; ++next) {
     STRIDEWISE_UNROLL
     for (int way = 0; way < kWays; ++way) {
       const auto& word = ways[way].word;
       const auto left = multiply_low(word[0], kFactors[0]);
       const auto right = multiply_low(word[2], kFactors[1]);
-      ways[way] = {{hn::Xor3(hn::ShiftRight<32>(right), word[1], keys[round][0]), right,
-                    hn::Xor3(hn::ShiftRight<32>(left), word[3], keys[round][1]), left}};
+      ways[way] = {{hn::ShiftRight<32>(right) ^ word[1], right ^ keys[next][0],
+                    hn::ShiftRight<32>(left) ^ word[3], left ^ keys[next][1]}};
     }
   }
   STRIDEWISE_UNROLL
@@ -118,6 +120,7 @@ void philox_kernel(std::uint32_t* words, std::uint64_t seed, std::uint64_t first
     keys[round][0] = hn::Set(Wide(), seed + round * 0x9E3779B9);
     keys[round][1] = hn::Set(Wide(), (seed >> 32) + round * 0xBB67AE85);
   }
+  keys[kRounds][0] = keys[kRounds][1] = hn::Zero(Wide());
   constexpr int kWays = 3;
   int64_t done = 0;
   for (; done + kWays * kLanes<Wide> <= counters; done += kWays * kLanes<Wide>) {
