@@ -9,6 +9,7 @@
 #include "cuda/emulator/emulator.h"
 #include "cuda/gpu/gpu.h"
 #include "cuda/kernels/all.h"
+#include "cuda/measure/compare.h"
 #include "cuda/test_maker.h"
 #include "optimized/cpu/device.h"
 #include "spec/rule.h"
@@ -31,12 +32,6 @@ class WatchedEmulator : public Emulator {
 
   std::set<std::size_t> launched;
 };
-
-std::vector<std::byte> bytes_of(const Tensor& tensor) {
-  std::vector<std::byte> bytes(tensor.storage->size());
-  tensor.storage->download(0, bytes);
-  return bytes;
-}
 
 template <class Generator>
 auto draw(Generator generator) {
@@ -77,30 +72,14 @@ class CudaDevice : public testing::Test {
   using Call = std::function<Tensor(Maker&)>;
 
   // `call` makes its operands, and returns the destination. The whole of that storage is compared.
-  bool agrees(uint64_t seed, const Call& call, double tolerance = 0) {
+  bool agrees(uint64_t seed, const Call& call, bool normal = false) {
     Maker on_cpu{*cpu_, conformance::Rng(seed)};
     Maker on_cuda{*cuda_, conformance::Rng(seed)};
-    const Tensor expected = call(on_cpu);
-    const std::vector<std::byte> wanted = bytes_of(expected);
-    const std::vector<std::byte> actual = bytes_of(call(on_cuda));
-    const int64_t width = element_size(expected.dtype);
-    for (std::size_t at = 0; at < wanted.size(); at += width) {
-      if (std::memcmp(&wanted[at], &actual[at], width) == 0) continue;
-      const auto number = [&](const std::vector<std::byte>& bytes) {
-        Element element;
-        std::memcpy(element.bytes.data(), &bytes[at], width);
-        return to_element(to_scalar(element, expected.dtype), DType::Complex128)
-            .as<Complex<double>>();
-      };
-      const bool close = std::abs(number(wanted).re - number(actual).re) < tolerance &&
-                         std::abs(number(wanted).im - number(actual).im) < tolerance;
-      if (!close) return false;
-    }
-    return true;
+    return same_storage(call(on_cpu), call(on_cuda), normal);
   }
 
-  void assert_agrees(const Call& call, double tolerance = 0) {
-    RC_ASSERT(agrees(draw(rc::gen::noShrink(rc::gen::arbitrary<uint64_t>())), call, tolerance));
+  void assert_agrees(const Call& call, bool normal = false) {
+    RC_ASSERT(agrees(draw(rc::gen::noShrink(rc::gen::arbitrary<uint64_t>())), call, normal));
   }
 
   // `expect_launched` depends on what is drawn, so a run by hand is seeded too.
@@ -247,16 +226,13 @@ TEST_F(CudaDevice, DrawsTheSameRandomBits) {
     fill.seed = draw(rc::gen::arbitrary<uint64_t>());
     fill.low = one_of({0, -50});
     fill.range = one_of({2, 100, (1 << 20) + 1, int64_t{3} << 60});
-    const bool doubles = philox::words_per_number(fill, dtype) == 2;
-    const double last_place = element_size(dtype) == 2 ? 0x1p-5 : 0;
-    const double tolerance = (doubles ? kNormalTolerance64 : kNormalTolerance32) + last_place;
     assert_agrees(
         [&, sizes = draw_sizes(1500)](Maker& maker) {
           const Tensor to = maker.place(dtype, maker.dense(sizes));
           maker.device.fill_random(to, fill);
           return to;
         },
-        fill.distribution == Distribution::Normal ? tolerance : 0);
+        fill.distribution == Distribution::Normal);
   });
   expect_launched(ForEachPrecision<Distribution::Uniform>{});
   expect_launched(ForEachPrecision<Distribution::Normal>{});
@@ -341,8 +317,9 @@ TEST_F(CudaDevice, IndexesPast32Bits) {
               to_element(int64_t{9}, DType::UInt8));
   const Tensor packed = optimized::allocate(cuda(), DType::UInt8, row_major({2, 2}));
   cuda().copy(packed, spread);
-  EXPECT_EQ(bytes_of(packed),
-            (std::vector{std::byte{7}, std::byte{7}, std::byte{7}, std::byte{9}}));
+  std::array<std::uint8_t, 4> values{};
+  packed.storage->download(0, std::as_writable_bytes(std::span(values)));
+  EXPECT_EQ(values, (std::array<std::uint8_t, 4>{7, 7, 7, 9}));
 }
 
 TEST_F(CudaDevice, HasNoMersenneTwister) {
