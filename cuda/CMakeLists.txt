@@ -12,11 +12,11 @@ if(STRIDEWISE_HAS_NVCC)
   target_sources(stridewise_cuda PRIVATE gpu/gpu.cc gpu/entries.cu)
   # The static runtime loads the driver on first use, so the program starts where there is none.
   target_link_libraries(stridewise_cuda PRIVATE CUDA::cudart_static)
-  set_target_properties(stridewise_cuda PROPERTIES CUDA_ARCHITECTURES OFF CUDA_RUNTIME_LIBRARY None)
+  set_target_properties(stridewise_cuda PROPERTIES CUDA_ARCHITECTURES OFF)
   # One PTX serves both GPUs, which halves nvcc's time, and is kept for newer ones. Without fused
   # multiply-add, arithmetic rounds as on the CPU. A spill of registers fails the build.
   set(nvcc_options
-      -std=c++20 --expt-relaxed-constexpr --fmad=false --Werror=all-warnings
+      --expt-relaxed-constexpr --fmad=false --Werror=all-warnings
       --gpu-architecture=compute_80 --gpu-code=sm_80,sm_90,compute_80
       --ptxas-options=--warn-on-spills,--warning-as-error)
   target_compile_options(stridewise_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")
