@@ -94,6 +94,9 @@ class Adapter:
         """The parts of a result, if it is a nested tensor."""
         return None
 
+    def use_edition(self, preserve: str) -> None:
+        """Called before each case with its edition of `preserve_format`, one of `preserve`."""
+
     def synchronize(self, result: Any) -> None:
         """Waits until a result is computed. A lazy library may still refuse the call here."""
 

@@ -11,6 +11,7 @@ def answer(adapter: Adapter, case: Json) -> Json:
     identity = case.get("id", "")
     doing = "making the inputs"
     try:
+        adapter.use_edition(case.get("preserve", "permutation"))
         execution = Execution(adapter, case.get("inputs", {}))
         doing = "running the steps"
         steps = (_run_compiled if adapter.defines("compile") else _run)(execution, case)

@@ -1,0 +1,1 @@
+from stridewise.conftest import source_tree_for_child_processes  # noqa: F401

@@ -1,0 +1,72 @@
+"""Times contenders in turns, so that whatever disturbs the machine disturbs them all."""
+
+import time
+import timeit
+from dataclasses import dataclass, field
+from typing import Any
+
+from threadpoolctl import threadpool_info
+
+import stridewise as sw
+from stridewise._core import _move_bytes
+from stridewise.bench.workload import EXISTING, LIMIT, OURS, Route, Workload
+
+SAMPLE_SECONDS = 0.002
+# Longer than the threads of an OpenMP runtime spin while they wait for more work.
+_SPIN_SECONDS = 0.02
+_THREADED = {"torch": "torch", "fbgemm": "torch", OURS: OURS, LIMIT: OURS}
+
+
+@dataclass
+class Contender:
+    route: Route
+    names: dict[str, Any]
+    estimate: float = 0  # Seconds for one call.
+    samples: list[float] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._timer = timeit.Timer(self.route.code, globals=self.names)
+
+    def calibrate(self) -> None:
+        calls = 1
+        while (seconds := self._timer.timeit(calls)) < SAMPLE_SECONDS / 10:
+            calls *= 4
+        self.estimate = min(seconds / calls, self.estimate or seconds)
+
+    def sample(self) -> None:
+        calls = max(1, round(SAMPLE_SECONDS / self.estimate))
+        if self.estimate < 5 * SAMPLE_SECONDS:
+            self._timer.timeit(1 + calls // 8)  # Wakes its threads and refills the cache.
+        self.samples.append(self._timer.timeit(calls) / calls)
+
+
+class Turns:
+    """Where two OpenMP runtimes are loaded, lets one fall asleep before the other gets to work."""
+
+    def __init__(self) -> None:
+        self.runtimes = sum(pool["user_api"] == "openmp" for pool in threadpool_info())
+        self._awake: str | None = None
+
+    def hand_to(self, library: str, workload: Workload) -> None:
+        runtime = _THREADED.get(library)
+        if self.runtimes > 1 and runtime not in (None, self._awake) and workload.written > 1 << 15:
+            time.sleep(_SPIN_SECONDS)
+            self._awake = runtime
+
+
+def limits(workload: Workload, threads: int) -> list[Contender]:
+    """Ways to read and write as many bytes as the workload must. The first is the yardstick."""
+    moved = max(workload.written, (workload.read + workload.written) // 2)
+    copied = min(workload.read, moved)
+    out, source = sw.zeros(moved, dtype=sw.uint8), sw.ones(copied, dtype=sw.uint8)
+    names = {"move": _move_bytes, "out": out, "source": source}
+    names |= {"head": out[:copied], "tail": out[copied:]}
+    teams = dict.fromkeys([threads, 1] if moved > 1 << 17 else [1])
+    codes = [f"move(out, source, {team})" for team in teams]
+    if moved > 1 << 22:
+        codes.append("head.copy_(source), tail.fill_(0)")  # With streaming stores.
+    contenders = [Contender(Route(LIMIT, code, EXISTING), names) for code in codes]
+    for contender in contenders:
+        contender.calibrate()
+        contender.calibrate()
+    return contenders
