@@ -12,8 +12,9 @@ _TEST = f'''"""The stridewise suite, as one test for each op."""
 import pytest
 
 
-# To excuse known failures, add expected="stridewise_expected.toml". Drop `quick` for every case.
-@pytest.mark.stridewise("{_ADAPTER}", quick=True)
+# These are the arguments of `stridewise check`. Drop "--quick" to run every case, and add
+# "--expected=stridewise_expected.toml" to excuse the failures that you have listed there.
+@pytest.mark.stridewise("{_ADAPTER}", "--quick")
 def test_conformance(stridewise_op):
     stridewise_op.check()
 '''
