@@ -30,6 +30,12 @@ def _unbind(x: Array, dim: int = 0) -> Any:
     return np.unstack(x, axis=dim)
 
 
+def _row_major(order: str) -> Any:
+    if order != "C":
+        raise kit.Unsupported("NumPy has no contiguity in the order that it keeps")
+    return order
+
+
 def _to(x: Array, dtype: Any = None, memory_format: Any = "K", copy: bool = False) -> Any:
     return x.astype(x.dtype if dtype is None else dtype, memory_format, copy=copy)
 
@@ -72,8 +78,8 @@ OPS: dict[str, Callable[..., Any]] = {
     "diagonal": lambda x, offset=0, dim1=0, dim2=1: x.diagonal(offset, dim1, dim2),
     "unfold": _unfold,
     "unbind": _unbind,
-    "is_contiguous": lambda x: x.flags.c_contiguous,
-    "contiguous": lambda x: np.asarray(x, order="C"),
+    "is_contiguous": lambda x, memory_format="C": x.flags[_row_major(memory_format)],
+    "contiguous": lambda x, memory_format="C": np.asarray(x, order=_row_major(memory_format)),
     "clone": lambda x, memory_format="K": x.copy(memory_format),
     "to": _to,
     "cat": lambda tensors, dim=0: np.concatenate(tensors, dim),

@@ -106,7 +106,7 @@ def test_a_refusal_class_outside_an_op_is_the_adapters_error(method):
 @pytest.mark.parametrize(
     "call",
     [
-        step("contiguous", memory_format="contiguous_format"),
+        step("alias", memory_format="contiguous_format"),
         step("clone", memory_format="channels_last"),
         step("to", dtype="bfloat16"),
         step("flip", dims=[0]),

@@ -71,6 +71,7 @@ DType check_add_dtype(const Tensor& self, const Tensor& other, const Tensor* out
   if (out != nullptr) {
     require(kind_of(out->dtype) >= kind_of(dtype), kAddOutKind, aten_name(dtype),
             aten_name(out->dtype));
+    if (out->dtype != dtype) cite(kAddOutKind);
   }
   return dtype;
 }

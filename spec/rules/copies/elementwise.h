@@ -83,6 +83,7 @@ inline const Rule kAddOutKind{{
     .statement =
         "The kind of `out` is no narrower than that of the sum, which is converted to its dtype.",
     .scope = Scope::Convention,
+    .decides = {Aspect::Refusals},
     .error = {ErrorType::RuntimeError,
               "result type {} can't be cast to the desired output type {}"},
 }};
