@@ -19,11 +19,13 @@ struct Images {
     const int64_t item = to.item;
     Writer writer(stores);
     for_each_row(pixels, begin, end, [&](const PerOperand& at, int64_t total) {
-      writer.write(to.data + at.to * item, total, channels.size * item,
-                   [&](std::byte* place, int64_t first, int64_t count) {
-                     interleave(place, from + (at.from + first) * item, channels.stride.from * item,
-                                {item, channels.size, count});
-                   });
+      const auto produce = [&](std::byte* place, int64_t first, int64_t count) {
+        interleave(place, from + (at.from + first) * item, channels.stride.from * item,
+                   {item, channels.size, count});
+      };
+      // Many channels leave the last pixels of each piece to a plain loop.
+      writer.write(to.data + at.to * item, total, channels.size * item, produce,
+                   channels.size <= kFewChannels ? Writer::kShortPiece : Writer::kPiece);
     });
   }
 
@@ -34,7 +36,7 @@ struct Images {
     std::array<Writer, kFewChannels> writers{Writer(stores), Writer(stores), Writer(stores),
                                              Writer(stores)};
     for_each_row(pixels, begin, end, [&](const PerOperand& at, int64_t total) {
-      const int64_t step = stores == Stores::Streamed ? Writer::kPiece / 2 / item : total;
+      const int64_t step = stores == Stores::Streamed ? Writer::kShortPiece / item : total;
       for (int64_t first = 0; first < total; first += step) {
         const int64_t count = std::min(step, total - first);
         std::array<std::byte*, kTileSide> planes;
@@ -42,8 +44,9 @@ struct Images {
           planes[plane] = writers[plane % kFewChannels].open(
               to.data + (at.to + plane * channels.stride.to + first) * item);
         }
-        deinterleave(planes.data(), from + (at.from + first * channels.size) * item,
-                     {item, channels.size, count});
+        const std::byte* source = from + (at.from + first * channels.size) * item;
+        writers[0].read_ahead(source, count * channels.size * item);
+        deinterleave(planes.data(), source, {item, channels.size, count});
         for (int64_t plane = 0; plane < channels.size; ++plane) {
           writers[plane % kFewChannels].close(count * item);
         }

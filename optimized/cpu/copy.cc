@@ -18,15 +18,25 @@ constexpr int64_t kSmallBoxBytes = 16 << 10;  // Fits the first level of cache.
 constexpr int64_t kBoxBytes = 128 << 10;
 constexpr int64_t kBoxRunBytes = 4 * kLine;
 
-void stream_row(Panel row, Writer& writer) {
+void stream_row(const Panel& row, Writer& writer) {
   const Step& inner = row.inner;
   if (inner.from == row.item) return writer.copy(row.to, row.from, inner.count * row.item);
   if (inner.from == 0 && is_element_size(row.item)) {
     return writer.fill(row.to, row.from, row.item, inner.count);
   }
-  writer.write(row.to, inner.count, row.item, [&](std::byte* place, int64_t first, int64_t count) {
-    copy_panel({place, row.from + first * inner.from, row.item, {count, inner.to, inner.from}});
-  });
+  const bool near = std::abs(inner.from) <= kLine;
+  const auto produce = [&](std::byte* place, int64_t first, int64_t count) {
+    const std::byte* from = row.from + first * inner.from;
+    if (near) {
+      writer.read_ahead(from, count * inner.from);
+    } else {
+      const int64_t next = std::min(count, inner.count - first - count);
+      for (int64_t item = 0; item < next; ++item)
+        prefetch(from + (count + item) * inner.from, row.item);
+    }
+    copy_panel({place, from, row.item, {count, inner.to, inner.from}});
+  };
+  writer.write(row.to, inner.count, row.item, produce, near ? Writer::kShortPiece : Writer::kPiece);
 }
 
 void stream_panel(const Panel& panel, Writer& writer) {

@@ -22,11 +22,14 @@ void map_rows(RunKernel kernel, const Plan& plan, const Operands& operands, int6
     return operand.data + address * operand.item;
   };
   for_each_row(plan, begin, end, [&](const PerOperand& at, int64_t total) {
-    writer.write(place(operands.to, at.to), total, operands.to.item,
-                 [&](std::byte* to, int64_t first, int64_t count) {
-                   kernel(to, place(operands.from, at.from + first),
-                          place(operands.other, at.other + first), count);
-                 });
+    const auto produce = [&](std::byte* to, int64_t first, int64_t count) {
+      const std::byte* from = place(operands.from, at.from + first);
+      const std::byte* other = place(operands.other, at.other + first);
+      writer.read_ahead(from, count * operands.from.item);
+      writer.read_ahead(other, count * operands.other.item);
+      kernel(to, from, other, count);
+    };
+    writer.write(place(operands.to, at.to), total, operands.to.item, produce, Writer::kShortPiece);
   });
 }
 

@@ -118,6 +118,7 @@ void pack_rows(const Jagged& to, const Segments& from) {
   std::byte* data = first_byte(to.values);
   const Effort effort =
       prepare_to_write(to.values, total * from.unit / element_size(to.values.dtype));
+  const bool narrow = total * from.unit <= batch * kWidestNarrowRow;
   const auto row_at = [&](int64_t position) {
     return std::upper_bound(offsets, offsets + batch, position) - offsets - 1;
   };
@@ -134,15 +135,20 @@ void pack_rows(const Jagged& to, const Segments& from) {
                   from.data + from.start(row) + (first - offsets[row]) * from.unit,
                   (last - first) * from.unit);
     };
-    const int64_t first_row = row_at(begin);
     const int64_t last_row = row_at(end - 1);
-    copy_part(first_row);
-    if (total * from.unit > batch * kWidestNarrowRow / 2) {
-      for (int64_t row = first_row + 1; row < last_row; ++row) copy_part(row);
-    } else {
-      pack_narrow(data, offsets, from, first_row + 1, last_row);
+    int64_t row = row_at(begin);
+    copy_part(row++);
+    while (row <= last_row) {
+      int64_t next = row;
+      if (narrow) {
+        const int64_t place = offsets[row] * from.unit;
+        next = pack_narrow(writer.open(data + place), writer.room(end * from.unit - place), offsets,
+                           from, row, last_row);
+        writer.close(offsets[next] * from.unit - place);
+      }
+      if (next == row) copy_part(next++);
+      row = next;
     }
-    if (last_row > first_row) copy_part(last_row);
   });
 }
 

@@ -7,6 +7,9 @@
 namespace stridewise::optimized::cpu {
 namespace {
 
+// Setting up a tile takes longer than moving fewer elements singly.
+constexpr int64_t kSmallestMatrix = 48;
+
 // Axes that together are contiguous on one side, and are cut into tiles as one.
 struct Chain {
   Axes axes;
@@ -118,9 +121,7 @@ void transpose_by_bands(const Tile& tile, std::byte* buffer) {
     band.along = tile.along - first < 2 * kRows ? tile.along - first : kRows;
     band.to = tile.to + first * tile.item;
     for (int64_t row = first; row < first + band.along; ++row) {
-      const std::byte* later =
-          tile.from + tile.from_rows[std::min(row + kRowsAhead, tile.along - 1)];
-      for (int64_t line = 0; line < bytes; line += kLine) __builtin_prefetch(later + line);
+      prefetch(tile.from + tile.from_rows[std::min(row + kRowsAhead, tile.along - 1)], bytes);
       copy_bytes(buffer + buffer_rows[row - first], tile.from + tile.from_rows[row], bytes,
                  Stores::Cached);
     }
@@ -190,7 +191,7 @@ bool try_transpose(const Plan& plan, Operand to, const std::byte* from, Effort e
   Matrices matrices = as_matrices(plan, item);
   Chain& along = matrices.along;
   Chain& across = matrices.across;
-  if (std::min(along.length, across.length) * item < kTileSide) return false;
+  if (along.length * across.length < kSmallestMatrix) return false;
 
   const Tiling tiling = choose_tiling(matrices, item, effort.stores);
   const int64_t line = kLine / item;

@@ -6,7 +6,7 @@
 
 namespace stridewise::optimized::cpu {
 
-// `plan` is one of the three transposes. Does nothing if its axes are too short for vectors.
+// `plan` is one of the three transposes. Does nothing if it is a batch of tiny matrices.
 bool try_transpose(const Plan& plan, Operand to, const std::byte* from, Effort effort);
 
 }  // namespace stridewise::optimized::cpu

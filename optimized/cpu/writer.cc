@@ -18,7 +18,7 @@ void Writer::close(int64_t bytes) {
   if (stores_ == Stores::Cached) return;
   next_ += bytes;
   end_ += bytes;
-  if (end_ < kPiece / 2) return;
+  if (end_ < kShortPiece / 2) return;
   const int64_t whole = end_ / kLine * kLine;
   send(whole);
   std::memcpy(buffer_.data(), buffer_.data() + whole, kLine);

@@ -13,6 +13,8 @@ namespace stridewise::optimized::cpu {
 class Writer {
  public:
   static constexpr int64_t kPiece = 2048;
+  // A kernel that waits on memory runs up to twice as fast on pieces this short.
+  static constexpr int64_t kShortPiece = 512;
 
   explicit Writer(Stores stores) : stores_(stores) {}
   Writer(const Writer&) = delete;
@@ -24,9 +26,12 @@ class Writer {
   // Calls `produce(place, first, count)` until `total` units of `unit` bytes, at most `kPiece`, are
   // on their way to `to`.
   template <class Produce>
-  void write(std::byte* to, int64_t total, int64_t unit, const Produce& produce) {
+  void write(std::byte* to, int64_t total, int64_t unit, const Produce& produce,
+             int64_t piece = kPiece) {
     if (stores_ == Stores::Cached) return produce(to, 0, total);
-    const int64_t step = units_in_piece(unit);
+    // Pieces of many units end on whole vectors.
+    const int64_t fit = std::max<int64_t>(piece / unit, 1);
+    const int64_t step = fit >= 32 ? fit / 32 * 32 : fit;
     for (int64_t first = 0; first < total; first += step) {
       const int64_t count = std::min(step, total - first);
       produce(open(to + first * unit), first, count);
@@ -37,15 +42,18 @@ class Writer {
   // Where to put up to `kPiece` bytes that are meant for `to`. `close` says how many there were.
   std::byte* open(std::byte* to);
   void close(int64_t bytes);
+  // How much of `wanted` fits where `open` says.
+  int64_t room(int64_t wanted) const {
+    return stores_ == Stores::Cached ? wanted : std::min(wanted, kPiece);
+  }
 
   void copy(std::byte* to, const std::byte* from, int64_t bytes);
   // `value` has `item` bytes, a power of two up to 16.
   void fill(std::byte* to, const std::byte* value, int64_t item, int64_t count);
 
-  // A multiple of 64 if possible, so that pieces end on whole vectors.
-  static int64_t units_in_piece(int64_t unit) {
-    const int64_t units = kPiece / unit;
-    return units >= 64 ? units / 64 * 64 : units;
+  // When streaming, asks for the source of a later piece, given that of this one.
+  void read_ahead(const std::byte* from, int64_t bytes) const {
+    if (stores_ == Stores::Streamed) prefetch(from + kPiece, bytes);
   }
 
  private:
@@ -59,7 +67,7 @@ class Writer {
   std::byte* next_ = nullptr;
   int64_t begin_ = 0;
   int64_t end_ = 0;
-  alignas(kLine) std::array<std::byte, 2 * kPiece + kLine> buffer_;
+  alignas(kLine) std::array<std::byte, kPiece + kShortPiece> buffer_;
 };
 
 }  // namespace stridewise::optimized::cpu

@@ -16,6 +16,11 @@ inline int64_t misalignment(const std::byte* pointer, int64_t alignment) {
   return static_cast<int64_t>(reinterpret_cast<std::uintptr_t>(pointer) & (alignment - 1));
 }
 
+// A hint, so the bytes need not exist.
+inline void prefetch(const std::byte* from, int64_t bytes) {
+  for (int64_t line = 0; line < bytes; line += kLine) __builtin_prefetch(from + line);
+}
+
 constexpr bool is_element_size(int64_t bytes) { return bytes <= 16 && (bytes & (bytes - 1)) == 0; }
 
 // Streamed stores skip reading each line before they write it, and leave nothing in cache.

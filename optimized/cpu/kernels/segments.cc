@@ -2,6 +2,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "optimized/cpu/kernels/segments.cc"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "optimized/cpu/kernels/vectors-inl.h"
@@ -57,25 +58,28 @@ void pad_kernel(const PaddedRows& rows, const Segments& segments, int64_t first)
   for (; row < rows.count; ++row) pad_exactly(rows, row, segments, first + row);
 }
 
-void pack_kernel(std::byte* to, const int64_t* offsets, const Segments& segments, int64_t first,
-                 int64_t last) {
+int64_t pack_kernel(std::byte* to, int64_t room, const int64_t* offsets, const Segments& segments,
+                    int64_t first, int64_t last) {
   constexpr int64_t kGroup = 2 * kLine;
+  constexpr int64_t kBytesAhead = 2048;
   const Segments from = segments;
-  const int64_t limit = offsets[last] * from.unit;
   for (int64_t row = first; row < last; ++row) {
-    const int64_t place = offsets[row] * from.unit;
-    const int64_t bytes = offsets[row + 1] * from.unit - place;
+    const int64_t bytes = (offsets[row + 1] - offsets[row]) * from.unit;
     const int64_t start = from.start(row);
-    if (HWY_UNLIKELY(start < 0 || bytes + kGroup > std::min(limit - place, from.size - start))) {
-      if (bytes > 0) copy_bytes(to + place, from.data + start, bytes, Stores::Cached);
-      continue;
-    }
+    if (start < 0 || bytes + kGroup > std::min(room, from.size - start)) return row;
+    const std::byte* source = from.data + start;
     int64_t done = 0;
     do {
-      move<kGroup>(to + place + done, from.data + start + done);
+      // The gaps in the source defeat the hardware's prefetcher.
+      hwy::Prefetch(source + done + kBytesAhead);
+      hwy::Prefetch(source + done + kBytesAhead + kLine);
+      move<kGroup>(to + done, source + done);
       done += kGroup;
     } while (done < bytes);
+    to += bytes;
+    room -= bytes;
   }
+  return last;
 }
 
 }  // namespace stridewise::optimized::cpu::HWY_NAMESPACE
@@ -91,9 +95,9 @@ void pad_narrow(const PaddedRows& to, const Segments& from, int64_t first) {
   HWY_DYNAMIC_DISPATCH(pad_kernel)(to, from, first);
 }
 
-void pack_narrow(std::byte* to, const int64_t* offsets, const Segments& from, int64_t first,
-                 int64_t last) {
-  HWY_DYNAMIC_DISPATCH(pack_kernel)(to, offsets, from, first, last);
+int64_t pack_narrow(std::byte* to, int64_t room, const int64_t* offsets, const Segments& from,
+                    int64_t first, int64_t last) {
+  return HWY_DYNAMIC_DISPATCH(pack_kernel)(to, room, offsets, from, first, last);
 }
 
 }  // namespace stridewise::optimized::cpu

@@ -34,8 +34,10 @@ struct PaddedRows {
 // Fills the rows from segment `first` on, cutting longer segments short.
 void pad_narrow(const PaddedRows& to, const Segments& from, int64_t first);
 
-// Copies each segment i in [first, last) to units [offsets[i], offsets[i + 1]) of `to`.
-void pack_narrow(std::byte* to, const int64_t* offsets, const Segments& from, int64_t first,
-                 int64_t last);
+// Copies segments from `first` on to `to`, side by side, with the lengths that `offsets` gives. It
+// stops at `last`, or where `room` bytes or the source leave too little to spare, and returns
+// where.
+int64_t pack_narrow(std::byte* to, int64_t room, const int64_t* offsets, const Segments& from,
+                    int64_t first, int64_t last);
 
 }  // namespace stridewise::optimized::cpu

@@ -178,24 +178,42 @@ HWY_INLINE bool try_vectors(const Pixels& pixels, const Visit& visit) {
   return true;
 }
 
-#else
+#endif
 
 template <int64_t kItem>
-void transpose_items(const Tile tile) {
-  for (int64_t row = 0; row < tile.across; ++row) {
-    std::byte* to = tile.to + tile.to_rows[row];
-    for (int64_t column = 0; column < tile.along; ++column) {
-      move<kItem>(to + column * kItem, tile.from + tile.from_rows[column] + row * kItem);
+HWY_NOINLINE void transpose_singly(const Tile tile) {
+  const auto move_one = [&](int64_t row, int64_t column, int64_t to_row,
+                            int64_t from_row) HWY_ATTR {
+    move<kItem>(tile.to + to_row + column * kItem, tile.from + from_row + row * kItem);
+  };
+  // The longer side is the inner loop.
+  if (tile.along >= tile.across) {
+    for (int64_t row = 0; row < tile.across; ++row) {
+      const int64_t to_row = tile.to_rows[row];
+#pragma GCC unroll 4
+      for (int64_t column = 0; column < tile.along; ++column) {
+        move_one(row, column, to_row, tile.from_rows[column]);
+      }
     }
+    return;
+  }
+  for (int64_t column = 0; column < tile.along; ++column) {
+    const int64_t from_row = tile.from_rows[column];
+#pragma GCC unroll 4
+    for (int64_t row = 0; row < tile.across; ++row)
+      move_one(row, column, tile.to_rows[row], from_row);
   }
 }
-
-#endif
 
 }  // namespace
 
 void transpose_kernel(const Tile& tile) {
-  visit_item(tile.item, [&](auto item) HWY_ATTR { transpose_items<item>(tile); });
+  visit_item(tile.item, [&](auto item) HWY_ATTR {
+#if STRIDEWISE_HAS_VECTORS
+    if (std::min(tile.along, tile.across) * item >= kTileSide) return transpose_items<item>(tile);
+#endif
+    transpose_singly<item>(tile);
+  });
 }
 
 void interleave_kernel(std::byte* to, const std::byte* planes, int64_t pitch,

@@ -5,7 +5,7 @@
 
 namespace stridewise::optimized::cpu {
 
-// Both sides of a tile have at least this many bytes.
+// Vectors move a tile if both its sides have at least this many bytes.
 inline constexpr int64_t kTileSide = 16;
 
 // Element j of source row i becomes element i of destination row j. Rows are contiguous, and start
