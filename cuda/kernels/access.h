@@ -105,6 +105,8 @@ class SharedArray {
   alignas(kWidestWord) std::array<unsigned char, sizeof(T) * kCount> bytes_;
 };
 
+STRIDEWISE_DEVICE bool within(int index, int count) { return index >= 0 && index < count; }
+
 // Kernels without a tile give each thread this many items, and load them all before storing any, so
 // that enough bytes are in flight to fill the memory bus.
 inline constexpr int kItemsPerThread = 4;

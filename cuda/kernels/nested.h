@@ -112,7 +112,7 @@ struct ShortRows {
     STRIDEWISE_DEVICE int run_word(int round, int thread) const {
       return round * kThreads + thread - run.lead(0);
     }
-    STRIDEWISE_DEVICE bool in_run(int word) const { return word >= 0 && word < run_words; }
+    STRIDEWISE_DEVICE bool in_run(int word) const { return within(word, run_words); }
   };
 
   STRIDEWISE_DEVICE int position_of(const Tile& tile, const Span& span) const {

@@ -78,8 +78,6 @@ struct Transpose {
     return (row_in_packet * kSide + packet_row) * kPitch + packet_column;
   }
 
-  STRIDEWISE_DEVICE static bool within(int index, int count) { return index >= 0 && index < count; }
-
   template <class Thread>
   STRIDEWISE_DEVICE void read_rows(Thread& thread, Shared& shared, int height, int packets) const {
     const int lane = thread.index % kWarpSize;
@@ -173,7 +171,9 @@ struct Channels {
   int channels;
   int64_t plane_stride;
   int64_t plane_length;
-  int span;  // How much of each plane a block takes: whole warps.
+  // Each plane gets a span of whole warps, which starts with a sector. If the plane may start
+  // inside that sector, a block takes a sector less of it than the span.
+  int tile_length;
   Divider by_span;
   Indexer<3> tiles;
 
@@ -181,7 +181,7 @@ struct Channels {
   STRIDEWISE_DEVICE void run(Thread& thread, Shared& shared) const {
     const auto origin = tiles.locate(thread.block);
     const int64_t left = plane_length - origin[kPosition];
-    const int length = left < span ? static_cast<int>(left) : span;
+    const int length = left < tile_length ? static_cast<int>(left) : tile_length;
     const Global<Packet> tile_pixels{pixels.address(origin[kPixels])};
     const Global<Packet> tile_planes{planes.address(origin[kPlanes])};
     if (interleaves) {
@@ -202,12 +202,13 @@ struct Channels {
     bool active;
   };
 
-  STRIDEWISE_DEVICE InPlane in_plane(int item, int length) const {
+  STRIDEWISE_DEVICE InPlane in_plane(Global<Packet> tile, int item, int length) const {
     auto channel = static_cast<uint32_t>(item);
-    const auto position = static_cast<int>(by_span.divide(channel));
+    const auto in_span = static_cast<int>(by_span.divide(channel));
+    const int position = in_span - tile.lead(channel * plane_stride);
     return {channel * plane_stride + position,
             position * kPack * channels + static_cast<int>(channel),
-            static_cast<int>(channel) < channels && position < length};
+            static_cast<int>(channel) < channels && within(position, length)};
   }
 
   // An odd number of channels spreads a plane over the banks by itself. An even one needs gaps.
@@ -225,12 +226,12 @@ struct Channels {
     std::array<Packet, kPacketsPerThread> loaded;
     STRIDEWISE_UNROLL
     for (int i = 0; i < kPacketsPerThread; ++i) {
-      const InPlane place = in_plane(i * kThreads + thread.index, length);
+      const InPlane place = in_plane(from, i * kThreads + thread.index, length);
       loaded[i] = from.load(thread, place.offset, place.active);
     }
     STRIDEWISE_UNROLL
     for (int i = 0; i < kPacketsPerThread; ++i) {
-      const InPlane place = in_plane(i * kThreads + thread.index, length);
+      const InPlane place = in_plane(from, i * kThreads + thread.index, length);
       STRIDEWISE_UNROLL
       for (int j = 0; j < kPack; ++j) {
         shared.pixels.store(thread, element_slot(place, j), loaded[i][j], place.active);
@@ -243,7 +244,7 @@ struct Channels {
                                       int length) const {
     STRIDEWISE_UNROLL
     for (int i = 0; i < kPacketsPerThread; ++i) {
-      const InPlane place = in_plane(i * kThreads + thread.index, length);
+      const InPlane place = in_plane(to, i * kThreads + thread.index, length);
       Packet packet;
       STRIDEWISE_UNROLL
       for (int j = 0; j < kPack; ++j) {
@@ -260,13 +261,13 @@ struct Channels {
     std::array<Packet, kPacketsPerThread> loaded;
     STRIDEWISE_UNROLL
     for (int i = 0; i < kPacketsPerThread; ++i) {
-      const int item = i * kThreads + thread.index;
-      loaded[i] = from.load(thread, item, item < count);
+      const int item = i * kThreads + thread.index - from.lead(0);
+      loaded[i] = from.load(thread, item, within(item, count));
     }
     STRIDEWISE_UNROLL
     for (int i = 0; i < kPacketsPerThread; ++i) {
-      const int item = i * kThreads + thread.index;
-      shared.pixels.store(thread, slot(item), loaded[i], item < count);
+      const int item = i * kThreads + thread.index - from.lead(0);
+      shared.pixels.store(thread, slot(item), loaded[i], within(item, count));
     }
   }
 
@@ -275,8 +276,9 @@ struct Channels {
                                       int count) const {
     STRIDEWISE_UNROLL
     for (int i = 0; i < kPacketsPerThread; ++i) {
-      const int item = i * kThreads + thread.index;
-      to.store(thread, item, shared.pixels.load(thread, slot(item), item < count), item < count);
+      const int item = i * kThreads + thread.index - to.lead(0);
+      to.store(thread, item, shared.pixels.load(thread, slot(item), within(item, count)),
+               within(item, count));
     }
   }
 };

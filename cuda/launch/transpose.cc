@@ -15,13 +15,19 @@ constexpr int64_t kFewestPixels = 64;
 constexpr int64_t kShortestSide = 8;
 constexpr int64_t kSmallestMatrix = 256;
 
+// True if both addresses are multiples of `bytes`, and so are the numbers of elements whose bitwise
+// or is `counts`.
+bool is_aligned(const Loop& loop, int64_t counts, int bytes) {
+  return (loop.to | loop.from | (counts * loop.width)) % bytes == 0;
+}
+
 // Calls `visitor` with a zero element and the number of them in a packet. Narrow ones are packed if
-// both addresses allow it, and `counts`: the bitwise or of all that must then be whole packets.
+// `counts` (see `is_aligned`) would be whole packets.
 template <class Visitor>
 void visit_packet(const Loop& loop, int64_t counts, Visitor visitor) {
   visit_word(loop.width, [&]<class Element>(Element zero) {
     if constexpr (sizeof(Element) < kBankBytes) {
-      if ((loop.to | loop.from | (counts * loop.width)) % kBankBytes == 0) {
+      if (is_aligned(loop, counts, kBankBytes)) {
         return visitor(zero, std::integral_constant<int, kBankBytes / sizeof(Element)>{});
       }
     }
@@ -84,20 +90,23 @@ void launch_channels(const Launcher& launcher, const Loop& loop, bool interleave
                      const Axis& channels, const Axis& pixels, const Axes& batch) {
   const auto in_pixels = interleaves ? &PerOperand::to : &PerOperand::from;
   const auto in_planes = interleaves ? &PerOperand::from : &PerOperand::to;
-  const int64_t counts = pixels.size | channels.stride.*in_planes | or_of_strides(batch);
-  visit_packet(loop, counts, [&]<class Element, class Pack>(Element, Pack pack) {
+  const int64_t strides = channels.stride.*in_planes | or_of_strides(batch);
+  const bool whole_sectors = is_aligned(loop, strides, kSectorBytes);
+  visit_packet(loop, pixels.size | strides, [&]<class Element, class Pack>(Element, Pack pack) {
     using Kernel = Channels<Element, Pack::value>;
     const int count = static_cast<int>(channels.size);
     const int span = Kernel::kCapacity / count / kWarpSize * kWarpSize;
+    const int length = span - (whole_sectors ? 0 : kSectorBytes / sizeof(typename Kernel::Packet));
     Kernel kernel{.pixels = {interleaves ? loop.to : loop.from},
                   .planes = {interleaves ? loop.from : loop.to},
                   .interleaves = interleaves,
                   .channels = count,
                   .plane_stride = channels.stride.*in_planes / pack,
                   .plane_length = pixels.size / pack,
-                  .span = span,
+                  .tile_length = length,
                   .by_span = Divider(span)};
-    add_axis(kernel.tiles, divide_up(kernel.plane_length, span), {span * count, span, span});
+    add_axis(kernel.tiles, divide_up(kernel.plane_length, length),
+             {length * count, length, length});
     for (const Axis& axis : batch) {
       add_axis(kernel.tiles, axis.size,
                {axis.stride.*in_pixels / pack, axis.stride.*in_planes / pack, 0});

@@ -1,5 +1,5 @@
 // Times the workloads on a GPU, beside a device-to-device copy, and prints one JSON line for each.
-// against_torch.py reads those. The arguments are sizes in MiB.
+// reports/gpu/against_torch.py reads those. The arguments are sizes in MiB.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,18 +14,18 @@
 namespace stridewise::cuda {
 namespace {
 
-constexpr int kRounds = 5;
+constexpr int kRounds = 7;
 constexpr int kCallsPerRound = 10;
 
-// The seconds of one call, in the best round. The first round warms up.
-double best_time(Gpu& gpu, const std::function<void()>& call) {
+// The seconds of one call, in each round after one that warms up.
+std::vector<double> samples_of(Gpu& gpu, const std::function<void()>& call) {
   std::array<double, kRounds + 1> rounds{};
   for (double& seconds : rounds) {
     seconds = gpu.time([&] {
       for (int i = 0; i < kCallsPerRound; ++i) call();
-    });
+    }) / kCallsPerRound;
   }
-  return *std::min_element(rounds.begin() + 1, rounds.end()) / kCallsPerRound;
+  return {rounds.begin() + 1, rounds.end()};
 }
 
 std::vector<int64_t> listed(const Dims& dims) { return {dims.begin(), dims.end()}; }
@@ -35,11 +35,13 @@ void time_workload(const std::shared_ptr<Gpu>& gpu, const Workload& workload, in
   const Trial trial = prepare(workload, *device);
   trial.run();
   verify(workload, trial.output);
-  const int64_t bytes = trial.output.storage->size();
+  const int64_t written = trial.output.storage->size();
+  const int64_t bytes = (trial.bytes_read + written) / 2;
   const Buffer to(gpu, bytes);
   const Buffer from(gpu, bytes);
   const nlohmann::json line{
       {"gpu", gpu->name()},
+      {"version", STRIDEWISE_VERSION},
       {"name", workload.name},
       {"work", name_of(workload.work)},
       {"dtype", name_of(workload.dtype)},
@@ -47,11 +49,11 @@ void time_workload(const std::shared_ptr<Gpu>& gpu, const Workload& workload, in
       {"strides", listed(workload.layout.strides)},
       {"lengths", workload.lengths},
       {"mebibytes", mebibytes},
-      {"bytes_written", bytes},
-      {"rounds", kRounds},
-      {"calls_per_round", kCallsPerRound},
-      {"seconds", best_time(*gpu, trial.run)},
-      {"copy_seconds", best_time(*gpu, [&] { gpu->copy(to.address(), from.address(), bytes); })}};
+      {"bytes_read", trial.bytes_read},
+      {"bytes_written", written},
+      {"calls", kCallsPerRound},
+      {"samples", samples_of(*gpu, trial.run)},
+      {"copy_samples", samples_of(*gpu, [&] { gpu->copy(to.address(), from.address(), bytes); })}};
   fmt::print("{}\n", line.dump());
   std::fflush(stdout);
 }

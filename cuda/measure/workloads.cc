@@ -31,15 +31,12 @@ Dims factors(int64_t count, int64_t rank) {
   return sizes;
 }
 
-// Batch, height, width and channels.
-Dims images(int64_t count, int64_t channels) {
-  const int64_t side = channels == 3 ? 224 : 56;
+// A batch of images of the usual sides, or of odd ones, whose planes are then unaligned.
+Layout channels_last(int64_t count, int64_t channels, bool odd = false) {
+  const int64_t side = (channels == 3 ? 224 : 56) + (odd ? 3 : 0);
   const int64_t each = side * side * channels;
-  return {std::max<int64_t>((count + each / 2) / each, 1), side, side, channels};
-}
-
-Layout channels_last(int64_t count, int64_t channels) {
-  return permuted(images(count, channels), {0, 3, 1, 2});
+  const int64_t batch = std::max<int64_t>((count + each / 2) / each, 1);
+  return permuted({batch, side, side, channels}, {0, 3, 1, 2});
 }
 
 void add_copies(std::vector<Workload>& all, int64_t bytes) {
@@ -48,31 +45,35 @@ void add_copies(std::vector<Workload>& all, int64_t bytes) {
   };
   for (const DType dtype : {DType::UInt8, DType::Float16, DType::Float32, DType::Float64}) {
     const Dims sizes = factors(bytes / element_size(dtype), 2);
-    add("transpose-power-of-two", dtype, permuted(sizes, {1, 0}));
-    add("transpose-odd", dtype, permuted({sizes[0] - 1, sizes[1] + 1}, {1, 0}));
+    add("permute/transpose-pow2", dtype, permuted(sizes, {1, 0}));
+    add("permute/transpose-odd", dtype, permuted({sizes[0] - 1, sizes[1] + 1}, {1, 0}));
   }
   for (const int64_t channels : {3, 64}) {
     for (const DType dtype : {DType::UInt8, DType::Float32}) {
-      const Layout nhwc = channels_last(bytes / element_size(dtype), channels);
-      add(fmt::format("nchw-to-nhwc-c{}", channels), dtype, permuted(nhwc.sizes, {0, 2, 3, 1}));
-      add(fmt::format("nhwc-to-nchw-c{}", channels), dtype, nhwc);
+      for (const bool odd : {false, true}) {
+        const Layout nhwc = channels_last(bytes / element_size(dtype), channels, odd);
+        const std::string suffix = fmt::format("c{}{}", channels, odd ? "-odd" : "");
+        add("permute/nchw-to-nhwc-" + suffix, dtype, permuted(nhwc.sizes, {0, 2, 3, 1}));
+        add("permute/nhwc-to-nchw-" + suffix, dtype, nhwc);
+      }
     }
   }
   const int64_t count = bytes / element_size(DType::Float32);
   const Dims outer = factors(count / 64, 3);
   const Dims matrix = factors(count, 2);
-  add("permute-0213", DType::Float32, permuted({outer[0], outer[1], outer[2], 64}, {0, 2, 1, 3}));
-  add("permute-531420", DType::Float32, permuted(factors(count, 6), {5, 3, 1, 4, 2, 0}));
-  add("contiguous", DType::Float32, row_major({count}));
-  add("step-2", DType::Float32, {{count}, {2}});
-  add("row-broadcast", DType::Float32, {matrix, {0, 1}});
+  add("permute/rows-of-64", DType::Float32,
+      permuted({outer[0], outer[1], outer[2], 64}, {0, 2, 1, 3}));
+  add("permute/rank-6", DType::Float32, permuted(factors(count, 6), {5, 3, 1, 4, 2, 0}));
+  add("copy/contiguous", DType::Float32, row_major({count}));
+  add("copy/step-2", DType::Float32, {{count}, {2}});
+  add("copy/row-broadcast", DType::Float32, {matrix, {0, 1}});
 }
 
 void add_fills(std::vector<Workload>& all, int64_t bytes) {
-  for (const auto& [name, work] : {std::pair{"full", Work::Fill},
-                                   {"rand", Work::Uniform},
-                                   {"randn", Work::Normal},
-                                   {"randint", Work::Integer}}) {
+  for (const auto& [name, work] : {std::pair{"fill/full", Work::Fill},
+                                   {"random/uniform", Work::Uniform},
+                                   {"random/normal", Work::Normal},
+                                   {"random/integer", Work::Integer}}) {
     for (const DType dtype : {DType::Float32, DType::BFloat16}) {
       const int64_t count = bytes / element_size(dtype);
       all.push_back({name, work, dtype, row_major({count})});
@@ -80,7 +81,7 @@ void add_fills(std::vector<Workload>& all, int64_t bytes) {
     }
   }
   const Layout three_channels = channels_last(bytes / element_size(DType::Float32), 3);
-  all.push_back({"rand-nhwc-c3", Work::Uniform, DType::Float32, three_channels});
+  all.push_back({"random/uniform-nhwc-c3", Work::Uniform, DType::Float32, three_channels});
 }
 
 void add_nested(std::vector<Workload>& all, int64_t bytes) {
@@ -90,7 +91,7 @@ void add_nested(std::vector<Workload>& all, int64_t bytes) {
     for (int64_t& length : lengths) length = rng.between(1, longest);
     lengths[0] = longest;
     for (const Work work : {Work::Pad, Work::PadStrided, Work::Unpad}) {
-      all.push_back({fmt::format("{}-width-{}", name_of(work), width), work, DType::Float32,
+      all.push_back({fmt::format("jagged/{}-width-{}", name_of(work), width), work, DType::Float32,
                      row_major({std::ssize(lengths), longest, width}), lengths});
     }
   }
@@ -112,16 +113,17 @@ Trial prepare_nested(const Workload& workload, Device& device) {
                    std::back_inserter(rows->offsets));
   const Layout packed = row_major({rows->offsets.back(), workload.layout.sizes.back()});
   const Jagged jagged{input(device, workload.dtype, packed), rows};
+  const int64_t read = jagged.values.storage->size();
   if (workload.work == Work::Unpad) {
     const Tensor from = input(device, workload.dtype, workload.layout);
-    return {jagged.values, [=, &device] { device.unpad(jagged, from); }};
+    return {jagged.values, read, [=, &device] { device.unpad(jagged, from); }};
   }
   const Tensor to = optimized::allocate(device, workload.dtype, workload.layout);
-  if (workload.work == Work::Pad) return {to, [=, &device] { device.pad(to, jagged, {}); }};
+  if (workload.work == Work::Pad) return {to, read, [=, &device] { device.pad(to, jagged, {}); }};
   auto components = std::make_shared<Components>(packed.rank());
   for (int64_t i = 0; i < jagged.batch(); ++i) components->push_back(jagged.component(i).layout);
   const StridedNested strided{workload.dtype, components, jagged.values.storage};
-  return {to, [=, &device] { device.pad(to, strided, {}); }};
+  return {to, read, [=, &device] { device.pad(to, strided, {}); }};
 }
 
 }  // namespace
@@ -139,16 +141,16 @@ Trial prepare(const Workload& workload, Device& device) {
   if (workload.work == Work::Copy) {
     const Tensor from = input(device, workload.dtype, workload.layout);
     const Tensor to = optimized::allocate(device, workload.dtype, row_major(from.sizes()));
-    return {to, [=, &device] { device.copy(to, from); }};
+    return {to, from.storage->size(), [=, &device] { device.copy(to, from); }};
   }
   const Tensor to = optimized::allocate(device, workload.dtype, workload.layout);
   if (workload.work == Work::Fill) {
-    return {to, [to, value = to_element(1.5, to.dtype), &device] { device.fill(to, value); }};
+    return {to, 0, [to, value = to_element(1.5, to.dtype), &device] { device.fill(to, value); }};
   }
   RandomFill fill{.seed = 1, .range = 100};
   if (workload.work == Work::Normal) fill.distribution = Distribution::Normal;
   if (workload.work == Work::Integer) fill.distribution = Distribution::Integer;
-  return {to, [=, &device] { device.fill_random(to, fill); }};
+  return {to, 0, [=, &device] { device.fill_random(to, fill); }};
 }
 
 void verify(const Workload& workload, const Tensor& output) {

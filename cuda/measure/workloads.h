@@ -27,6 +27,7 @@ std::vector<Workload> workloads(int64_t bytes);
 
 struct Trial {
   Tensor output;
+  int64_t bytes_read;  // With the gaps between elements.
   std::function<void()> run;
 };
 

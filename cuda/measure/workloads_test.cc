@@ -12,12 +12,12 @@ TEST(Workloads, UseTheSectorsThatTheyTouch) {
   for (const Workload& workload : workloads(1 << 20)) {
     SCOPED_TRACE(testing::Message() << workload.name << " " << name_of(workload.dtype));
     const Traffic traffic = count_traffic(workload);
-    const bool unaligned = workload.name == "transpose-odd" || workload.name.ends_with("width-1");
+    const bool unaligned = workload.name.ends_with("-odd") || workload.name.ends_with("width-1");
     const double least = unaligned ? 0.8 : 0.9;
     EXPECT_GT(traffic.stores.bytes, 1 << 18);
     EXPECT_GE(traffic.stores.efficiency(), least);
     // Half of each sector of a step-2 slice belongs to the elements that it skips.
-    EXPECT_GE(traffic.loads.efficiency(), workload.name == "step-2" ? 0.5 : least);
+    EXPECT_GE(traffic.loads.efficiency(), workload.name == "copy/step-2" ? 0.5 : least);
     if (workload.work == Work::Copy) {
       EXPECT_EQ(traffic.bank_conflicts, 0);
     }
