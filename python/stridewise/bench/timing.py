@@ -3,6 +3,7 @@
 import time
 import timeit
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from threadpoolctl import threadpool_info
@@ -14,6 +15,8 @@ from stridewise.bench.workload import EXISTING, LIMIT, OURS, Route, Workload
 SAMPLE_SECONDS = 0.002
 # Longer than the threads of an OpenMP runtime spin while they wait for more work.
 _SPIN_SECONDS = 0.02
+# A load waits for an earlier store whose address is alike in its low 12 bits.
+_APART = 2048
 _THREADED = {"torch": "torch", "fbgemm": "torch", OURS: OURS, LIMIT: OURS}
 
 
@@ -54,17 +57,25 @@ class Turns:
             self._awake = runtime
 
 
+@cache
+def _arena(bits: int) -> sw.Tensor:
+    """On huge pages. On small ones, where they happen to lie changes memcpy's time by half."""
+    return sw.ones_like(sw.empty(1, dtype=sw.uint8).expand(1 << bits))
+
+
 def limits(workload: Workload, threads: int) -> list[Contender]:
     """Ways to read and write as many bytes as the workload must. The first is the yardstick."""
     moved = max(workload.written, (workload.read + workload.written) // 2)
     copied = min(workload.read, moved)
-    out, source = sw.zeros(moved, dtype=sw.uint8), sw.ones(copied, dtype=sw.uint8)
+    arena = _arena(max(2 * (moved + 4096), 8 << 20).bit_length())
+    out, source = arena[:moved], arena[-(-moved // 4096) * 4096 + _APART :][:copied]
     names = {"move": _move_bytes, "out": out, "source": source}
     names |= {"head": out[:copied], "tail": out[copied:]}
     teams = dict.fromkeys([threads, 1] if moved > 1 << 17 else [1])
     codes = [f"move(out, source, {team})" for team in teams]
-    if moved > 1 << 22:
-        codes.append("head.copy_(source), tail.fill_(0)")  # With streaming stores.
+    if moved > 1 << 17:
+        # Our own plain copy and fill stream their stores, and the C library's may not.
+        codes.append("head.copy_(source), tail.fill_(0)")
     contenders = [Contender(Route(LIMIT, code, EXISTING), names) for code in codes]
     for contender in contenders:
         contender.calibrate()
