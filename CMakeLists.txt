@@ -27,3 +27,5 @@ endif()
 if(STRIDEWISE_PYTHON_MODULE)
   add_subdirectory(python/binding)
 endif()
+
+include(cmake/install.cmake)

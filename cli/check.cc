@@ -1,10 +1,14 @@
 #include <future>
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/selection_options.h"
 #include "cli/target_options.h"
+#include "conformance/expected/update.h"
+#include "conformance/files.h"
+#include "conformance/results/results.h"
 #include "conformance/run/interrupt.h"
 #include "conformance/run/runner.h"
 
@@ -17,6 +21,7 @@ struct Settings {
   TargetOptions target;
   SelectionOptions selection;
   std::optional<double> budget;
+  bool update_expected = false;
 };
 
 // Counts the cases for the progress bar while the run goes on.
@@ -36,13 +41,35 @@ class Census {
   std::future<void> counting_;
 };
 
+// The last of the lists, which is made if it is not there.
+std::filesystem::path list_to_update(const std::vector<std::string>& lists) {
+  if (lists.empty()) throw std::invalid_argument("--update-expected needs --expected FILE");
+  const AtomicFile trial(lists.back());
+  return lists.back();
+}
+
+ExitCode update_list(const ListUpdate& update, const Json& results) {
+  if (standing_of(results) == Standing::Inconclusive || results.at("run").at("aborted") == true) {
+    throw std::runtime_error("the list is unchanged, because the run did not come to a verdict");
+  }
+  std::cout << update.write(results) << '\n';
+  if (update.lists_every_finding()) return kSuccess;
+  std::cout
+      << "An adapter's own error, or a crash that no case is to blame for, cannot be listed.\n";
+  return kFinding;
+}
+
 ExitCode check(const Settings& settings) {
   const TargetOptions& options = settings.target;
   const SelectionOptions& selection = settings.selection;
   Progress progress;
   options.report.check_paths();
   const CaseSource candidates = selection.candidates();
-  ExpectedFailures expected = options.expected();
+  std::optional<std::filesystem::path> list;
+  if (settings.update_expected) list = list_to_update(options.judging.lists);
+  TargetOptions existing = options;
+  if (list && !std::filesystem::exists(*list)) existing.judging.lists.pop_back();
+  ExpectedFailures expected = existing.expected();
   catch_interrupts();
   const std::unique_ptr<Target> target = options.open();
   Examination examination(*target, options.judging.aspects(), std::move(expected));
@@ -56,10 +83,13 @@ ExitCode check(const Settings& settings) {
     census.emplace(source, progress);
   }
   Tally tally(examination.expected());
+  std::optional<ListUpdate> update;
+  if (list) update.emplace(*list, examination.expected());
   const std::optional<EarlyEnd> early_end =
       run_cases(examination, source, {options.jobs, options.fail_fast, settings.budget},
                 [&](const Outcome& outcome) {
                   tally.add(outcome);
+                  if (update) update->add(outcome);
                   progress.show(tally.cases(), tally.findings());
                 });
   progress.clear();
@@ -75,7 +105,9 @@ ExitCode check(const Settings& settings) {
     words.insert(words.end(), {"--only", test.id});
     return options.command_line("check", words);
   };
-  return options.report.deliver(tally.results(run));
+  const Json results = tally.results(run);
+  const ExitCode exit_code = options.report.deliver(results);
+  return update ? update_list(*update, results) : exit_code;
 }
 
 }  // namespace
@@ -92,6 +124,8 @@ void add_check(Command app) {
   command.option("--budget", settings->budget, "Stop after this long; reach every rule first")
       .positive()
       .value_name("SECONDS");
+  command.flag("--update-expected", settings->update_expected,
+               "Add the findings, and what passed, to the last --expected file");
   command.action([settings] { return check(*settings); });
 }
 

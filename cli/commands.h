@@ -9,9 +9,13 @@ namespace stridewise::cli {
 inline std::string invoked_as = "stridewise";
 
 void add_check(Command app);
+void add_compare(Command app);
 void add_coverage(Command app);
+void add_diff(Command app);
 void add_eval(Command app);
 void add_explain(Command app);
+void add_export(Command app);
+void add_merge(Command app);
 void add_serve(Command app);
 
 // Lists them in the help. `forward_to_python` runs one, and returns only if none is named.

@@ -11,6 +11,10 @@ void add_commands(Command app) {
   add_explain(app);
   add_coverage(app);
   add_serve(app);
+  add_export(app);
+  add_compare(app);
+  add_merge(app);
+  add_diff(app);
   add_python_commands(app);
 }
 

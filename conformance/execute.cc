@@ -1,7 +1,6 @@
 #include "conformance/execute.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "conformance/download.h"
 
@@ -162,20 +161,17 @@ Entry Execution::describe(const Value& value) const {
 std::vector<std::pair<std::string, Elements>> Execution::storages() const {
   std::vector<std::pair<std::string, Elements>> storages;
   for (const Input& input : inputs_) {
-    const Storage& storage = *storage_of(*lookup(input.name));
-    const auto* sparse = std::get_if<Sparse>(&input.data);
-    std::vector<int64_t> addresses;
-    if (sparse != nullptr) {
+    const StoragePtr& storage = std::get<Tensor>(*lookup(input.name)).storage;
+    if (const auto* sparse = std::get_if<Sparse>(&input.data)) {
+      std::vector<int64_t> addresses;
       for (const auto& [address, element] : sparse->elements) addresses.push_back(address);
-    } else {
-      const int64_t length = storage.size() / element_size(input.dtype);
-      if (length > kMaxListedElements) throw TooLarge("the storage of " + input.name);
-      addresses.resize(length);
-      std::iota(addresses.begin(), addresses.end(), 0);
+      storages.emplace_back(input.name, download(*storage, input.dtype, addresses));
+      storages.back().second.addresses = std::move(addresses);
+      continue;
     }
-    Elements elements = download(storage, input.dtype, addresses);
-    if (sparse != nullptr) elements.addresses = std::move(addresses);
-    storages.emplace_back(input.name, std::move(elements));
+    const int64_t length = storage->size() / element_size(input.dtype);
+    if (length > kMaxListedElements) throw TooLarge("the storage of " + input.name);
+    storages.emplace_back(input.name, *download({input.dtype, row_major({length}), storage}));
   }
   return storages;
 }

@@ -43,6 +43,15 @@ bool ExpectedFailure::applies_to(std::string_view version) const {
          (platforms.empty() || std::ranges::any_of(platforms, is_this_platform));
 }
 
+const ExpectedFailure* ExpectedFailures::excuse_for(const Fault& fault, const Case& test,
+                                                    const Truth& truth,
+                                                    const Answer& answer) const {
+  const auto found = std::ranges::find_if(entries, [&](const ExpectedFailure& entry) {
+    return entry.excuses(fault, test, truth, answer);
+  });
+  return found == entries.end() ? nullptr : &*found;
+}
+
 void ExpectedFailures::keep_applicable(std::string_view version) {
   std::erase_if(entries, [&](const ExpectedFailure& entry) { return !entry.applies_to(version); });
 }

@@ -49,6 +49,9 @@ struct ExpectedFailures {
 
   // Adds a TOML file, or those of a folder. Throws `Malformed`, with the file and line.
   void load(const std::filesystem::path& path);
+  // The first entry that excuses the fault, if any does.
+  const ExpectedFailure* excuse_for(const Fault& fault, const Case& test, const Truth& truth,
+                                    const Answer& answer) const;
   // Drops the entries for other versions and platforms.
   void keep_applicable(std::string_view version);
 };

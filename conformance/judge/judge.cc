@@ -80,7 +80,7 @@ class Judge {
     if (!described) return assume_result();
     if (const Difference difference = shape_difference(expected(), actual())) {
       if (free_.contains(Aspect::Shape)) return stop(End::NoEvidence, "the shape is a convention");
-      blame(FaultKind::Shape, *difference);
+      blame_result(FaultKind::Shape, *difference);
       return false;
     }
     judgement_.compared.insert(Aspect::Shape);
@@ -143,7 +143,7 @@ class Judge {
     if (all_strides) agreement.layout = strides ? LayoutMatch::Unknown : LayoutMatch::Significant;
 
     if (const Difference difference = judge_values(agreement)) {
-      blame_for_values(*difference);
+      blame_result(FaultKind::Values, *difference);
       return false;
     }
     // A copy where a view was allowed, or the reverse, has other strides too.
@@ -154,9 +154,9 @@ class Judge {
     if (judges(Aspect::Aliasing) && aliasing) {
       blame(FaultKind::Aliasing, *aliasing);
     } else if (judges(Aspect::Strides) && strides) {
-      blame(FaultKind::Strides, *strides);
+      blame_result(FaultKind::Strides, *strides);
     } else if (judges(Aspect::AllStrides) && all_strides) {
-      blame(FaultKind::AllStrides, *all_strides);
+      blame_result(FaultKind::AllStrides, *all_strides);
     }
     evidence_.record(step(), truth(), agreement);
     return true;
@@ -228,12 +228,16 @@ class Judge {
     return mover;
   }
 
-  void blame_for_values(const std::string& detail) {
+  // What a second look shows was done by a write: any for values, a refused one for the layout.
+  void blame_result(FaultKind kind, const std::string& detail) {
     const std::string* self = looks_again(step()) ? step().get<std::string>("self") : nullptr;
-    if (const auto writer = self != nullptr ? last_writer(*self) : std::nullopt) {
-      blame(FaultKind::Values, fmt::format("{} afterwards: {}", *self, detail), *writer);
+    const auto writer = self != nullptr ? last_writer(*self) : std::nullopt;
+    if (writer &&
+        (kind == FaultKind::Values || (destination_of(test_.steps[*writer]) != nullptr &&
+                                       truth_.steps[*writer].refusing_rule() != nullptr))) {
+      blame(kind, fmt::format("{} afterwards: {}", *self, detail), *writer);
     } else {
-      blame(FaultKind::Values, detail);
+      blame(kind, detail);
     }
   }
 

@@ -24,8 +24,16 @@ Standing standing_of(const Json& results) {
 
 bool is_whole_suite(const Json& results) {
   const Json& run = results.at("run");
-  return run.at("selection").get<std::string>().empty() && run.at("shards").empty() &&
+  return run.at("selection").get<std::string>().empty() && run.at("shard").is_null() &&
          run.at("early_end").is_null();
+}
+
+bool has_support(const Json& score) {
+  const Json& counts = score.at("counts");
+  return std::ranges::any_of(enum_values<Verdict>(), [&](Verdict verdict) {
+    return verdict != Verdict::Unsupported && verdict != Verdict::NotJudged &&
+           counts.at(name_of(verdict)) != 0;
+  });
 }
 
 void find_dropped_ops(Json& results) {
@@ -40,7 +48,8 @@ void find_dropped_ops(Json& results) {
       const Json* score = optional_field(results.at("ops"), op);
       const int64_t now = score == nullptr ? 0 : score->at("supported").get<int64_t>();
       if (std::find(claimed.begin(), claimed.end(), op) == claimed.end() ||
-          (every_op_ran && score != nullptr && now == 0) ||
+          (every_op_ran && score != nullptr && score->at("counts").at("unsupported") != 0 &&
+           !has_support(*score)) ||
           (comparable && now < before.get<int64_t>())) {
         dropped.push_back({{"op", op}, {"before", before}, {"now", now}});
       }

@@ -18,6 +18,9 @@ Standing standing_of(const Json& results);
 // Whether every case of the default suite was examined.
 bool is_whole_suite(const Json& results);
 
+// Whether an op's entry in `ops` shows more than cases that it declined.
+bool has_support(const Json& score);
+
 // Sets `dropped`: the ops that support less than `baseline` says that they did.
 void find_dropped_ops(Json& results);
 

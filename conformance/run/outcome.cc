@@ -27,15 +27,14 @@ void settle(Outcome& outcome, const ExpectedFailures& expected) {
   outcome.excuses.clear();
   outcome.unneeded.clear();
   for (const Fault& fault : judgement.faults) {
-    const auto excuse = std::ranges::find_if(expected.entries, [&](const ExpectedFailure& entry) {
-      return entry.excuses(fault, outcome.test, outcome.truth, outcome.answer);
-    });
-    if (excuse == expected.entries.end()) {
+    const ExpectedFailure* excuse =
+        expected.excuse_for(fault, outcome.test, outcome.truth, outcome.answer);
+    if (excuse == nullptr) {
       outcome.verdict = verdict_of(fault.kind);
       outcome.fault = fault;
       return;
     }
-    outcome.excuses.emplace_back(&*excuse, fault);
+    outcome.excuses.emplace_back(excuse, fault);
   }
   if (!judgement.faults.empty()) {
     outcome.verdict = Verdict::Expected;

@@ -165,12 +165,12 @@ int64_t count_cases(const CaseSource& source) {
   return count;
 }
 
-CaseSource quick_sample(CaseSource source, Claims claims) {
-  return [source = std::move(source), claims = std::move(claims)](const CaseVisitor& visit) {
+CaseSource quick_sample(CaseSource source, Claims claims, int64_t size) {
+  return [source = std::move(source), claims = std::move(claims), size](const CaseVisitor& visit) {
     int64_t claimed = 0;
     source([&](Case&& test) { claimed += is_claimed(std::move(test), claims) ? 1 : 0; });
     // The rules take about a fifth of the sample, and lots are drawn for the rest.
-    const int64_t drawn = claimed <= kQuickCases ? claimed : kQuickCases * 4 / 5;
+    const int64_t drawn = claimed <= size ? claimed : size * 4 / 5;
     std::set<Goal> reached;
     source([&](Case&& test) {
       bool wanted = claimed == 0 || static_cast<int64_t>(lot_of(test, 2) % claimed) < drawn;

@@ -56,8 +56,8 @@ int64_t count_cases(const CaseSource& source);
 
 inline constexpr int64_t kQuickCases = 5000;
 
-// About `kQuickCases` of the claimed cases, which reach every rule and outcome that they all do.
-CaseSource quick_sample(CaseSource source, Claims claims);
+// About `size` of the claimed cases, which reach every rule and outcome that they all do.
+CaseSource quick_sample(CaseSource source, Claims claims, int64_t size = kQuickCases);
 
 // The claimed cases in the order that makes most of a short time: one for each rule and outcome,
 // then ever wider samples, the commonest shapes first, since a compiler pays for each new one.

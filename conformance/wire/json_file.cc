@@ -15,8 +15,17 @@ namespace {
 
 constexpr int kEnd = std::char_traits<char>::eof();
 
+std::unique_ptr<std::istream> open_file(const std::string& path) {
+  if (std::filesystem::is_directory(path)) throw Malformed(path + ": is a folder, not a file");
+  auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
+  if (!*file) throw Malformed(fmt::format("{}: {}", path, std::generic_category().message(errno)));
+  return file;
+}
+
+}  // namespace
+
 // Cuts a stream into the texts of its objects.
-class Splitter {
+class ObjectReader::Splitter {
  public:
   explicit Splitter(std::istream& stream) : source_(*stream.rdbuf()) {}
 
@@ -71,26 +80,37 @@ class Splitter {
   bool in_array_ = false;
 };
 
-}  // namespace
+ObjectReader::ObjectReader(const std::string& path)
+    : name_(path == "-" ? "<stdin>" : path),
+      file_(path == "-" ? nullptr : open_file(path)),
+      splitter_(std::make_unique<Splitter>(file_ ? *file_ : std::cin)) {}
 
-void for_each_object(std::istream& stream, std::string_view name, const ObjectVisitor& visit) {
-  Splitter splitter(stream);
+ObjectReader::ObjectReader(std::istream& stream, std::string_view name)
+    : name_(name), splitter_(std::make_unique<Splitter>(stream)) {}
+
+ObjectReader::~ObjectReader() = default;
+
+bool ObjectReader::read(const ObjectVisitor& visit) {
   try {
-    while (const auto text = splitter.next()) visit(parse_json(*text));
+    const auto text = splitter_->next();
+    if (text) visit(parse_json(*text));
+    return text.has_value();
   } catch (const Malformed& error) {
     throw Malformed(
-        fmt::format("{}:{}: {}", name, splitter.line() + error.lines_in(), error.what()));
+        fmt::format("{}:{}: {}", name_, splitter_->line() + error.lines_in(), error.what()));
   } catch (const TooLarge& error) {
-    throw Malformed(fmt::format("{}:{}: {}", name, splitter.line(), error.what()));
+    throw Malformed(fmt::format("{}:{}: {}", name_, splitter_->line(), error.what()));
+  }
+}
+
+void for_each_object(std::istream& stream, std::string_view name, const ObjectVisitor& visit) {
+  for (ObjectReader reader(stream, name); reader.read(visit);) {
   }
 }
 
 void for_each_object(const std::string& path, const ObjectVisitor& visit) {
-  if (path == "-") return for_each_object(std::cin, "<stdin>", visit);
-  if (std::filesystem::is_directory(path)) throw Malformed(path + ": is a folder, not a file");
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw Malformed(fmt::format("{}: {}", path, std::generic_category().message(errno)));
-  for_each_object(file, path, visit);
+  for (ObjectReader reader(path); reader.read(visit);) {
+  }
 }
 
 }  // namespace stridewise::conformance

@@ -1,0 +1,5 @@
+#include "my_backend.h"
+
+#include "conformance/gtest.h"
+
+STRIDEWISE_SUITE(MyTensors, std::make_unique<my::Backend>);
