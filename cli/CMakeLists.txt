@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-stridewise_room(cli EXCLUDE "^main\\.cc$" PUBLIC stridewise_conformance stridewise_optimized stridewise_cuda
+stridewise_room(cli EXCLUDE "^main\\.cc$" PUBLIC stridewise_fuzz stridewise_optimized stridewise_cuda
                 PRIVATE CLI11::CLI11)
 # Nothing here is hot, and CLI11 is slow to optimise.
 target_compile_options(stridewise_cli PRIVATE -O0)

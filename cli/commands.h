@@ -16,6 +16,8 @@ void add_eval(Command app);
 void add_explain(Command app);
 void add_export(Command app);
 void add_merge(Command app);
+void add_fuzz(Command app);
+void add_spec(Command app);
 void add_serve(Command app);
 
 // Lists them in the help. `forward_to_python` runs one, and returns only if none is named.

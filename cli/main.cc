@@ -8,7 +8,9 @@ namespace {
 void add_commands(Command app) {
   add_check(app);
   add_eval(app);
+  add_fuzz(app);
   add_explain(app);
+  add_spec(app);
   add_coverage(app);
   add_serve(app);
   add_export(app);

@@ -3,7 +3,6 @@
 if(STRIDEWISE_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
-  find_package(rapidcheck REQUIRED)
 endif()
 
 # Makes the library stridewise_NAME from the sources below this folder. PUBLIC and PRIVATE list what

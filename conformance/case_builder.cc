@@ -72,7 +72,12 @@ std::string CaseBuilder::step(const Op& op, std::vector<Operand> operands) {
 }
 
 Case CaseBuilder::finish() && {
-  std::vector<Step>& steps = case_.steps;
+  add_second_looks(case_);
+  return std::move(case_);
+}
+
+void add_second_looks(Case& test) {
+  std::vector<Step>& steps = test.steps;
   std::size_t last_move = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     if (steps[i].op->effect > Effect::View) last_move = i;
@@ -84,7 +89,6 @@ Case CaseBuilder::finish() && {
       steps.push_back(make_step(ops::alias, {steps[i].name}));
     }
   }
-  return std::move(case_);
 }
 
 }  // namespace stridewise::conformance

@@ -18,6 +18,10 @@ Input make_listed_input(DType dtype, Layout layout, const std::vector<Scalar>& v
 // `ops::kNone`.
 Step make_step(const Op& op, std::vector<Operand> operands);
 
+// Looks again at each tensor that was made before data last moved, so that a stray write into it
+// shows.
+void add_second_looks(Case& test);
+
 class CaseBuilder {
  public:
   explicit CaseBuilder(Preserve preserve = Preserve::Permutation) { case_.preserve = preserve; }
@@ -26,8 +30,7 @@ class CaseBuilder {
   std::string input(Input input);
   std::string step(const Op& op, std::vector<Operand> operands);
 
-  // Ends the case by looking again at each tensor that was made before data last moved, so that a
-  // stray write into it shows.
+  // Ends the case with second looks.
   Case finish() &&;
 
  private:

@@ -31,10 +31,12 @@ bool is_same_tensor(const Value& left, const Value& right) {
 
 Execution::Execution(Backend& backend, const std::vector<Input>& inputs, Preserve preserve)
     : backend_(backend), inputs_(inputs), preserve_(preserve) {
+  for (const Input& input : inputs) bind(input);
+}
+
+void Execution::bind(const Input& input) {
   try {
-    for (const Input& input : inputs) {
-      bindings_.push_back({input.name, &values_.emplace_back(build(backend, input))});
-    }
+    bindings_.push_back({input.name, &values_.emplace_back(build(backend_, input))});
   } catch (const std::bad_alloc&) {
     throw Unsupported("the inputs do not fit in memory");
   }

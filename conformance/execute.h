@@ -16,6 +16,9 @@ class Execution {
   // them.
   Execution(Backend& backend, const std::vector<Input>& inputs, Preserve preserve);
 
+  // Builds an input that was added to them later.
+  void bind(const Input& input);
+
   // Runs one step and describes its result. Throws `TooLarge` if that has too many elements.
   Entry run(const Step& step, bool observed = true);
 

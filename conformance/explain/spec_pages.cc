@@ -92,15 +92,15 @@ std::string rule_section(const Rule& rule, const std::optional<Case>& example, B
   return text + example_block(rule, *example, reference);
 }
 
-bool concerns(const Deviation& deviation, const Op& op, const Coverage& coverage) {
-  if (!deviation.ops.empty()) return std::ranges::count(deviation.ops, op.name) > 0;
-  return std::ranges::any_of(deviation.rules, [&](const std::string& id) {
-    return coverage.of(*find_rule(id)).examples.contains(op.name);
+bool concerns(const ExpectedFailure& deviation, const Op& op, const Coverage& coverage) {
+  if (!deviation.ops.empty()) return std::ranges::count(deviation.ops, &op) > 0;
+  return std::ranges::any_of(deviation.rules, [&](const Rule* rule) {
+    return coverage.of(*rule).examples.contains(op.name);
   });
 }
 
 std::string op_page(const Op& op, const Coverage& coverage,
-                    const std::vector<Deviation>& deviations, Backend& reference) {
+                    const std::vector<ExpectedFailure>& deviations, Backend& reference) {
   std::string page = fmt::format("# {}\n\n{}\n\n| argument | type | default |\n|---|---|---|\n",
                                  op.name, op.meaning);
   for (const Param& param : op.params) {
@@ -118,7 +118,7 @@ std::string op_page(const Op& op, const Coverage& coverage,
     sections[rule->can_refuse() ? "Errors" : "Rules"] +=
         rule_section(*rule, found->second, reference);
   }
-  for (const Deviation& deviation : deviations) {
+  for (const ExpectedFailure& deviation : deviations) {
     if (!concerns(deviation, op, coverage)) continue;
     sections["Where PyTorch deviates"] +=
         fmt::format("- [{0}](deviations.md#{0}): {1}\n", deviation.name, deviation.cause);
@@ -147,15 +147,17 @@ std::string rules_page(const Coverage& coverage) {
   return page;
 }
 
-std::string deviations_page(const std::vector<Deviation>& deviations) {
+std::string deviations_page(const std::vector<ExpectedFailure>& deviations) {
   std::string page = fmt::format(
       "# Where PyTorch deviates\n\nEach entry is one of the expected failures of `stridewise check "
       "torch`, on PyTorch {}.\nIts reproducer needs only PyTorch, and its `assert` holds while the "
       "fault is there.\n\n",
       kCheckedVersions);
-  for (const Deviation& deviation : deviations) {
+  for (const ExpectedFailure& deviation : deviations) {
+    std::vector<std::string_view> rules;
+    for (const Rule* rule : deviation.rules) rules.push_back(rule->id);
     page += fmt::format("## {}\n\n{}\n\nRules: `{}`.", deviation.name, deviation.cause,
-                        fmt::join(deviation.rules, "`, `"));
+                        fmt::join(rules, "`, `"));
     if (!deviation.versions.empty()) page += fmt::format(" Versions: `{}`.", deviation.versions);
     if (!deviation.report.empty()) page += fmt::format(" Reported as {}.", deviation.report);
     const std::string_view code = deviation.reproducer;
@@ -168,7 +170,7 @@ std::string deviations_page(const std::vector<Deviation>& deviations) {
 }  // namespace
 
 std::map<std::string, std::string> spec_pages(const Coverage& coverage,
-                                              const std::vector<Deviation>& deviations) {
+                                              const std::vector<ExpectedFailure>& deviations) {
   const auto reference = reference::make_backend();
   std::map<std::string, std::string> pages{
       {"README.md", fmt::format(kIntroduction, all_rules().size(), all_ops().size())},

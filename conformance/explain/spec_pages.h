@@ -4,23 +4,13 @@
 #include <map>
 #include <string>
 
+#include "conformance/expected/expected.h"
 #include "conformance/explain/coverage.h"
 
 namespace stridewise::conformance {
 
-// Where PyTorch departs from the spec.
-struct Deviation {
-  std::string name;
-  std::vector<std::string> rules;
-  std::vector<std::string> ops;  // Empty for every op that uses those rules.
-  std::string cause;
-  std::string report;
-  std::string versions;
-  std::string reproducer;
-};
-
-// By file name.
+// By file name. `deviations` are PyTorch's expected failures.
 std::map<std::string, std::string> spec_pages(const Coverage& coverage,
-                                              const std::vector<Deviation>& deviations);
+                                              const std::vector<ExpectedFailure>& deviations);
 
 }  // namespace stridewise::conformance

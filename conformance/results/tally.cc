@@ -5,6 +5,7 @@
 
 #include "conformance/expected/versions.h"
 #include "conformance/notation.h"
+#include "conformance/reproducer.h"
 #include "conformance/results/render.h"
 #include "conformance/results/results.h"
 #include "conformance/suite/history.h"
@@ -152,6 +153,7 @@ Json Tally::Group::json(const RunInfo& run) const {
             {"detail", fault.detail},
             {"rerun", run.rerun ? Json(run.rerun(outcome.test)) : Json()},
             {"case", to_json(outcome.test)},
+            {"pytorch", to_pytorch(outcome.test)},
             {"expected", nullptr},
             {"actual", nullptr}};
   if (!fault.storage.empty()) {

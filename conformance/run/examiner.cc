@@ -138,6 +138,16 @@ Outcome Examiner::examine(Case test) {
   return next();
 }
 
+Outcome Examiner::provoke(Case test) {
+  Outcome outcome{.test = std::move(test)};
+  if (prepare(outcome, examination_.claims())) {
+    session_->send(outcome.test);
+    conclude(outcome, session_->receive(/*confirm=*/false), examination_.claims(),
+             examination_.expected());
+  }
+  return outcome;
+}
+
 void Examiner::submit(Case test) {
   Outcome outcome{.test = std::move(test)};
   if (prepare(outcome, examination_.claims()) && !hold_back_or_isolate(outcome)) {

@@ -55,6 +55,9 @@ class Examiner {
 
   // Only while `idle`.
   Outcome examine(Case test);
+  // The same for a case that is meant to kill the process: it runs once, whatever such cases have
+  // cost.
+  Outcome provoke(Case test);
 
   // To keep an adapter busy, submit until `full`, then take the `next` outcome. They may come in
   // another order. `next` throws `Interrupted`, or the reason why the target can no longer be run.

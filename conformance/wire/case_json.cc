@@ -202,9 +202,14 @@ Json to_json(const Step& step) {
 }  // namespace
 
 Case case_from_json(const Json& json) {
-  static constexpr auto kFields = std::to_array<std::string_view>(
-      {"id", "inputs", "steps", "preserve", "observe", "expect", "source", "fault", "torch"});
+  static constexpr auto kFields =
+      std::to_array<std::string_view>({"format", "id", "inputs", "steps", "preserve", "observe",
+                                       "expect", "source", "fault", "torch"});
   refuse_unknown_fields(as_object(json, "a case"), kFields);
+  if (const Json* format = optional_field(json, "format")) {
+    expect(as_int(*format, "format") == kCaseFormat, "format {} needs a newer stridewise",
+           excerpt(*format));
+  }
   Case test;
   if (const Json* id = optional_field(json, "id")) test.id = as_string(*id, "id");
   if (const Json* preserve = optional_field(json, "preserve")) {

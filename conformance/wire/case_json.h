@@ -6,6 +6,9 @@
 
 namespace stridewise::conformance {
 
+// What a stored case may give as its `format`.
+inline constexpr int kCaseFormat = 1;
+
 inline constexpr int64_t kMaxSparseBytes = int64_t{1} << 36;
 inline constexpr std::size_t kMaxInputs = 1 << 12;
 inline constexpr std::size_t kMaxSteps = 1 << 12;

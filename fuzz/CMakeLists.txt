@@ -1,0 +1,2 @@
+stridewise_room(fuzz PUBLIC stridewise_conformance rapidcheck)
+stridewise_room_tests(fuzz stridewise_optimized)
