@@ -22,15 +22,17 @@ need_packages() {
     apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Installs the project's Python dependencies and the given requirements in .venv, which also sees
-# the packages that python3 has. An argument such as "[dev]" names an extra of pyproject.toml.
+# Installs the project's Python dependencies and the given requirements in $VENV, or else in .venv.
+# It also sees the packages that python3 has. An argument such as "[dev]" names an extra of
+# pyproject.toml.
 need_python() {
-  if [ ! -x .venv/bin/pip ]; then
+  local venv="${VENV:-.venv}"
+  if [ ! -x "$venv/bin/pip" ]; then
     need_packages python3-venv python3-dev
-    python3 -m venv --system-site-packages .venv
+    python3 -m venv --system-site-packages "$venv"
   fi
-  export STRIDEWISE_PYTHON="$PWD/.venv/bin/python"
-  "$STRIDEWISE_PYTHON" - "$@" >.venv/requirements.txt <<'PYTHON'
+  export STRIDEWISE_PYTHON="$PWD/$venv/bin/python"
+  "$STRIDEWISE_PYTHON" - "$@" >"$venv/requirements.txt" <<'PYTHON'
 import sys, tomllib
 
 project = tomllib.load(open("pyproject.toml", "rb"))["project"]
@@ -38,7 +40,7 @@ extras = {f"[{name}]": extra for name, extra in project["optional-dependencies"]
 for wanted in project["dependencies"] + sys.argv[1:]:
     print(*extras.get(wanted, [wanted]), sep="\n")
 PYTHON
-  "$STRIDEWISE_PYTHON" -m pip install --quiet --requirement .venv/requirements.txt
+  "$STRIDEWISE_PYTHON" -m pip install --quiet --requirement "$venv/requirements.txt"
 }
 
 # configure FOLDER [CMAKE OPTION...]

@@ -18,6 +18,7 @@ ENTRIES = [
     pytest.param(path.parent.name, entry, id=f"{path.parent.name}/{entry['name']}")
     for path in sorted(Path(__file__).parent.glob("expected/*/*.toml"))
     for entry in tomllib.loads(path.read_text("utf-8")).get("failure", [])
+    if "reproducer" in entry or not entry.get("by_design")
 ]
 distributions = cache(importlib.metadata.packages_distributions)
 
