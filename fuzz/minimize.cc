@@ -1,6 +1,7 @@
 #include "fuzz/minimize.h"
 
 #include <fmt/core.h>
+#include <rapidcheck/seq/Transform.h>
 #include <rapidcheck/shrinkable/Operations.h>
 
 #include <unordered_set>

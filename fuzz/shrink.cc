@@ -4,6 +4,7 @@
 #include <rapidcheck/shrinkable/Create.h>
 
 #include <algorithm>
+#include <numeric>
 #include <map>
 #include <set>
 
