@@ -1,2 +1,5 @@
-stridewise_room(fuzz PUBLIC stridewise_conformance rapidcheck)
-stridewise_room_tests(fuzz stridewise_optimized)
+stridewise_room(fuzz EXCLUDE "^faults/" PUBLIC stridewise_conformance rapidcheck)
+if(STRIDEWISE_TESTS)
+  add_subdirectory(faults)
+endif()
+stridewise_room_tests(fuzz stridewise_optimized stridewise_faults)
