@@ -192,11 +192,13 @@ bool reports_strides(const Entry& entry) {
   });
 }
 
-Difference shape_difference(const Entry& expected, const Entry& actual) {
+Difference shape_difference(const Entry& expected, const Entry& actual, Profile profile) {
   if (auto found = field_difference("kind", kind_of(expected), kind_of(actual))) return found;
   if (const auto* wanted = std::get_if<NestedEntry>(&expected)) {
     const auto& got = std::get<NestedEntry>(actual);
-    if (auto found = field_difference("layout", wanted->layout, got.layout)) return found;
+    if (profile == Profile::PyTorch) {
+      if (auto found = field_difference("layout", wanted->layout, got.layout)) return found;
+    }
     if (auto found = field_difference("dtype", wanted->dtype, got.dtype)) return found;
   }
   if (auto found = field_difference("number of tensors", parts_of(expected).size(),

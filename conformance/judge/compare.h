@@ -4,6 +4,7 @@
 #include <span>
 
 #include "conformance/answer.h"
+#include "spec/claims.h"
 
 namespace stridewise::conformance {
 
@@ -18,8 +19,10 @@ Aliases aliases_of(const Entry& entry);
 
 bool reports_strides(const Entry& entry);
 
-// The kind of result, its dtype and its sizes.
-Difference shape_difference(const Entry& expected, const Entry& actual);
+// The kind of result, its dtype and its sizes. Only PyTorch's profile tells the nested layouts
+// apart.
+Difference shape_difference(const Entry& expected, const Entry& actual,
+                            Profile profile = Profile::PyTorch);
 
 // These need entries of the same shape. What `actual` does not report differs.
 Difference values_difference(const Entry& expected, const Entry& actual);

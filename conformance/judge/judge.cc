@@ -78,7 +78,7 @@ class Judge {
     if (std::holds_alternative<ErrorEntry>(expected())) return judge_invalid_call();
     if (const auto* error = std::get_if<ErrorEntry>(&actual())) return judge_refusal(*error);
     if (!described) return assume_result();
-    if (const Difference difference = shape_difference(expected(), actual())) {
+    if (const Difference difference = shape_difference(expected(), actual(), claims_.profile)) {
       if (free_.contains(Aspect::Shape)) return stop(End::NoEvidence, "the shape is a convention");
       blame_result(FaultKind::Shape, *difference);
       return false;

@@ -160,6 +160,16 @@ TEST(Judge, BlamesAStrayWriteOnTheStepThatWrote) {
   EXPECT_EQ(failed.judgement().faults.at(0).op, &ops::resize_);
 }
 
+TEST(Judge, TheUniversalProfileTakesEitherNestedLayout) {
+  Trial trial("a = (2); b = (1); nested_tensor([a, b], strided)",
+              "a = (2); b = (1); nested_tensor([a, b], jagged)");
+  EXPECT_THAT(trial.faults(), ElementsAre(Shape));
+  trial.claims.profile = Profile::Universal;
+  EXPECT_THAT(trial.faults(), IsEmpty());
+  std::get<NestedEntry>(trial.answer.steps[0]).components.pop_back();
+  EXPECT_THAT(trial.faults(), ElementsAre(Shape));
+}
+
 TEST(Judge, TheUniversalProfileLeavesConventionsAlone) {
   Trial trial("(2,3).squeeze(0)");
   trial.answer.steps[0] = ErrorEntry{"ValueError", "the size is not 1"};

@@ -1,0 +1,39 @@
+"""For libraries in which one kind of array serves as a dense tensor and as a nested one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from stridewise import kit
+
+# Such libraries have one layout, so only the formats that any rank can have are taken, and ignored.
+OPTIONS = {"memory_format": dict.fromkeys(("contiguous_format", "preserve_format"))}
+
+
+@dataclass(frozen=True)
+class Batch:
+    """An array whose items are the components of a nested tensor."""
+
+    array: Any
+
+
+def array_of(x: Any) -> Any:
+    return x.array if isinstance(x, Batch) else x
+
+
+def keeping_kind(op: Callable[..., Any]) -> Callable[..., Any]:
+    """An op on arrays as one that gives a batch for a batch."""
+
+    @wraps(op)
+    def call(x: Any, **arguments: Any) -> Any:
+        result = op(array_of(x), **arguments)
+        return Batch(result) if isinstance(x, Batch) else result
+
+    return call
+
+
+def axis_of(dim: int, rank: int) -> int:
+    if not -rank <= dim < rank:
+        raise kit.Unsupported("the library takes no dimension here, so it cannot check one")
+    return dim % rank

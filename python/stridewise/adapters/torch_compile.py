@@ -1,0 +1,29 @@
+"""`torch.compile` with Inductor on the CPU. Each chain of ops is one graph."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+from stridewise.adapters.torch import Torch, serve
+
+Chain = Callable[[dict[str, Any]], Any]
+
+
+class TorchCompile(Torch):
+    def __init__(self, backend: str = "inductor") -> None:
+        super().__init__()
+        self.name = "torch-compile"
+        self.backend = backend
+        self.aspects = ["values", "aliasing", "strides"]
+        self.generators = []
+        nested = ("nested", "padded", "rand")
+        self.ops = {op: f for op, f in self.ops.items() if not any(word in op for word in nested)}
+
+    def compile(self, chain: Chain) -> Chain:
+        torch.compiler.reset()
+        return torch.compile(chain, backend=self.backend, fullgraph=True, dynamic=False)
+
+
+if __name__ == "__main__":
+    serve(TorchCompile())
