@@ -177,6 +177,8 @@ class Execution:
         adapter = self.adapter
         dtype = self._dtype_name(tensor)
         sizes = adapter.sizes(tensor)
+        if not all(-(2**63) <= size < 2**63 for size in sizes):
+            raise Unsupported("a size beyond int64, which the library has and the protocol lacks")
         entry: Json = {"kind": "dense", "dtype": dtype, "sizes": sizes}
         if self._with_strides:
             entry["strides"], entry["offset"] = adapter.layout(tensor)

@@ -1,0 +1,47 @@
+"""What the adapters of libraries with NumPy's indexing have in common."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from stridewise import kit
+from stridewise.kit.wire import MAX_LISTED_ELEMENTS
+
+
+def _subscript(x: Any, dim: int, index: int | slice) -> Any:
+    if not -x.ndim <= dim < x.ndim:
+        raise kit.Unsupported("a subscript cannot name a dimension that is not there")
+    return x[(slice(None),) * (dim % x.ndim) + (index,)]
+
+
+def _slice(x: Any, dim: int = 0, start: Any = None, end: Any = None, step: int = 1) -> Any:
+    return _subscript(x, dim, slice(start, end, step))
+
+
+SUBSCRIPTS: dict[str, Callable[..., Any]] = {"select": _subscript, "slice": _slice}
+
+
+def is_small(sizes: Sequence[int]) -> bool:
+    """Whether the elements would be listed. More are never worth computing."""
+    return math.prod(sizes) <= MAX_LISTED_ELEMENTS
+
+
+def small_tensors(result: Any) -> list[Any]:
+    """Those of an op's result that a lazy library must compute."""
+    tensors = result if isinstance(result, (list, tuple)) else [result]
+    return [tensor for tensor in tensors if is_small(tensor.shape)]
+
+
+def copying_expand(expand: Callable[..., Any]) -> Callable[..., Any]:
+    """For a library that writes a broadcast out, where a view would cost nothing."""
+
+    def guarded(x: Any, size: list[int]) -> Any:
+        if not is_small([abs(length) for length in size]):
+            raise kit.Unsupported("a huge broadcast, which this library would write out")
+        return expand(x, size)
+
+    return guarded
+
+
+def dtype_or_own(x: Any, dtype: Any) -> Any:
+    return x.dtype if dtype is None else dtype
