@@ -69,7 +69,7 @@ def test_merged_shards_equal_the_whole_run(tool):
         (tool.folder / "results.json").rename(tool.folder / i)
     assert tool("merge", "3", "1", "2", "--json", "merged.json").returncode == 1
     merged = json.loads((tool.folder / "merged.json").read_text())
-    merged["run"]["seconds"] = whole["run"]["seconds"]
+    merged["run"] |= {key: whole["run"][key] for key in ("date", "seconds")}
     assert merged == whole
     assert "shard 2/3 is missing" in tool("merge", "1", "3").stderr
     assert "given twice" in tool("merge", "1", "2", "2", "3").stderr

@@ -46,7 +46,12 @@ Json merged_groups(const std::vector<Json>& shards, const char* list,
       Json& kept = groups[key_of(group)];
       Json count = kept.is_null() ? Json() : kept.at("count");
       add_counts(count, group.at("count"));
+      Json ops = kept.contains("ops") ? kept.at("ops") : Json();
       if (kept.is_null() || rank(group) < rank(kept)) kept = group;
+      if (group.contains("ops")) {
+        add_counts(ops, group.at("ops"));
+        kept["ops"] = std::move(ops);
+      }
       kept["count"] = count;
       if (kept.contains("text")) kept["text"] = finding_text(kept);
     }

@@ -1,5 +1,7 @@
 #include "conformance/results/tally.h"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -156,6 +158,7 @@ Json Tally::Group::json(const RunInfo& run) const {
             {"pytorch", to_pytorch(outcome.test)},
             {"expected", nullptr},
             {"actual", nullptr}};
+  json["title"] = finding_title(json);
   if (!fault.storage.empty()) {
     json["expected"] = storage_json(outcome.truth.storages, fault.storage);
     json["actual"] = storage_json(outcome.answer.storages, fault.storage);
@@ -203,7 +206,10 @@ void Tally::add(const Outcome& outcome) {
   }
   const ExpectedFailure* previous = nullptr;
   for (const auto& [entry, fault] : outcome.excuses) {
-    if (std::exchange(previous, entry) != entry) excused_[entry].add(outcome, fault);
+    if (std::exchange(previous, entry) == entry) continue;
+    Group& group = excused_[entry];
+    group.add(outcome, fault);
+    if (!steps.empty()) ++group.ops[steps[scored].op->name][name_of(fault.kind)];
   }
   for (const ExpectedFailure* entry : outcome.unneeded) ++unneeded_[entry];
 }
@@ -238,6 +244,7 @@ Json Tally::results(const RunInfo& run) const {
     Json& json = excused.emplace_back(listing(*entry));
     json.update(group.json(run));
     json["verdict"] = name_of(Verdict::Expected);
+    json["ops"] = group.ops;
   }
   Json stale = Json::array();
   for (const auto& [entry, passes] : unneeded_) {
@@ -255,6 +262,7 @@ Json Tally::results(const RunInfo& run) const {
                  {"filtered", run.filtered},
                  {"of_the_suite", run.of_the_suite},
                  {"shard", or_null(run.shard)},
+                 {"date", fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr)))},
                  {"seconds", run.seconds},
                  {"early_end", or_null(run.early_end)},
                  {"aborted", run.aborted}}},

@@ -64,6 +64,8 @@ class Tally {
     int64_t count = 0;
     std::shared_ptr<const Outcome> smallest;
     Fault fault;
+    // Of an entry of a list: its cases, by the op that they count for and the kind of failure.
+    std::map<std::string_view, std::map<std::string_view, int64_t>> ops;
 
     void add(const Outcome& outcome, const Fault& its_fault);
     Json json(const RunInfo& run) const;
