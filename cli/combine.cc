@@ -15,17 +15,19 @@ using namespace conformance;
 void add_merge(Command app) {
   struct Settings {
     std::vector<std::string> files;
+    bool partial = false;
     ReportOptions report;
   };
   const auto settings = std::make_shared<Settings>();
   Command command = app.subcommand("merge", "Join the results of the shards of one run",
                                    {"stridewise merge shard-*.json --json results.json"});
   command.option("results", settings->files, "The --json file of every shard").required();
+  command.flag("--partial", settings->partial, "Allow missing shards; the run then cannot pass");
   settings->report.declare(command);
   command.action([settings] {
     std::vector<Json> shards;
     for (const std::string& file : settings->files) shards.push_back(load_results(file));
-    return settings->report.deliver(merge_results(shards));
+    return settings->report.deliver(merge_results(shards, settings->partial));
   });
 }
 

@@ -20,6 +20,7 @@ struct PythonCommand {
 constexpr std::array kPythonCommands{
     PythonCommand{"init", "Write a working adapter to start from"},
     PythonCommand{"doctor", "Check that an adapter builds and reads back its inputs"},
+    PythonCommand{"campaign", "Run fuzz or check in shards on a Dask cluster"},
     PythonCommand{"bench", "Time the Python module beside its peers, or an implementation"},
     PythonCommand{"report", "Make a static site from results"},
 };

@@ -76,6 +76,12 @@ def test_merged_shards_equal_the_whole_run(tool):
     assert "cases.jsonl:1: this is not a file of results" in tool("merge", "cases.jsonl").stderr
 
 
+def test_a_merge_that_lacks_shards_cannot_pass(tool):
+    assert tool.check("--shard", "2/3", "reference").returncode == 0
+    done = tool("merge", "--partial", "results.json")
+    assert (done.returncode, "lacks 2 of its 3 shards" in done.stdout) == (2, True)
+
+
 def test_diff_tells_better_from_worse(tool):
     for name, misdeed in {"good": ["none"], "bad": ["wrong"], "less": ["declines", "flip"]}.items():
         tool.check(*tool.fake(*misdeed))

@@ -61,7 +61,8 @@ Json merged_groups(const std::vector<Json>& shards, const char* list,
   return merged;
 }
 
-void check_one_run(const std::vector<Json>& shards) {
+// Returns the number of shards that the run was cut into.
+int64_t check_one_run(const std::vector<Json>& shards, bool partial) {
   std::set<int64_t> seen;
   int64_t count = 0;
   for (const Json& shard : shards) {
@@ -83,11 +84,13 @@ void check_one_run(const std::vector<Json>& shards) {
       throw std::invalid_argument(fmt::format("shard {}/{} is given twice", part.index, count));
     }
   }
-  for (int64_t index = 1; index <= count; ++index) {
+  for (int64_t index = 1; index <= count && !partial; ++index) {
     if (!seen.contains(index)) {
-      throw std::invalid_argument(fmt::format("shard {}/{} is missing", index, count));
+      throw std::invalid_argument(
+          fmt::format("shard {}/{} is missing; --partial merges the others", index, count));
     }
   }
+  return count;
 }
 
 // Every group of failures by its title, so that listing one does not look like fixing it.
@@ -123,8 +126,8 @@ int64_t supported_cases(const Json& results, const std::string& op) {
 
 }  // namespace
 
-Json merge_results(const std::vector<Json>& shards) {
-  check_one_run(shards);
+Json merge_results(const std::vector<Json>& shards, bool partial) {
+  const int64_t count = check_one_run(shards, partial);
   Json merged = shards.front();
   Json& run = merged["run"];
   run["shard"] = nullptr;
@@ -133,6 +136,10 @@ Json merge_results(const std::vector<Json>& shards) {
     run["seconds"] = std::max(run["seconds"], its_run.at("seconds"));
     if (run["early_end"].is_null()) run["early_end"] = its_run.at("early_end");
     if (its_run.at("aborted") == true) run["aborted"] = true;
+  }
+  if (const int64_t missing = count - std::ssize(shards); missing > 0) {
+    run["early_end"] = fmt::format("it lacks {} of its {} shards", missing, count);
+    run["aborted"] = true;
   }
   for (const char* counts : {"counts", "core", "extensions", "ops", "unjudged"}) {
     Json sum;

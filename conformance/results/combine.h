@@ -5,9 +5,9 @@
 
 namespace stridewise::conformance {
 
-// The results of the run that `shards` are the parts of. Throws if one is missing, is there twice,
-// or belongs to another run.
-Json merge_results(const std::vector<Json>& shards);
+// The results of the run that `shards` are the parts of. Throws if one is there twice or belongs to
+// another run. One that is missing throws too, unless `partial`: then the run counts as aborted.
+Json merge_results(const std::vector<Json>& shards, bool partial = false);
 
 struct Changes {
   std::string text;

@@ -1,0 +1,1 @@
+"""Sharded runs on a Dask cluster. This needs the extra `dask`."""
