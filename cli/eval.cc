@@ -4,6 +4,7 @@
 #include "cli/built_in.h"
 #include "cli/commands.h"
 #include "conformance/execute.h"
+#include "conformance/printable.h"
 #include "conformance/wire/answer_json.h"
 #include "conformance/wire/case_json.h"
 #include "conformance/wire/json_file.h"
@@ -26,8 +27,10 @@ void add_eval(Command app) {
     using namespace conformance;
     const auto backend = make_built_in(settings->implementation);
     for_each_object(settings->file, [&](const Json& json) {
-      std::cout << dump_json(to_json(execute(*backend, case_from_json(json)))) << '\n'
-                << std::flush;
+      const Case test = case_from_json(json);
+      Answer answer = printable_answer(test);
+      if (settings->implementation != "reference") answer = execute(*backend, test);
+      std::cout << dump_json(to_json(answer)) << '\n' << std::flush;
     });
     return kSuccess;
   });

@@ -4,6 +4,15 @@
 #include <iostream>
 
 namespace stridewise::cli {
+namespace {
+
+std::string footer_of(const std::vector<std::string>& examples) {
+  std::string footer = "Examples:";
+  for (const std::string& example : examples) footer += "\n  " + example;
+  return footer;
+}
+
+}  // namespace
 
 Option Option::required() { return Option(option_->required()); }
 Option Option::one_of(const std::vector<std::string>& choices) {
@@ -21,9 +30,7 @@ Option Option::excludes(Option other) { return Option(option_->excludes(other.op
 
 Command Command::subcommand(const std::string& name, const std::string& summary,
                             const std::vector<std::string>& examples) {
-  std::string footer = "Examples:";
-  for (const std::string& example : examples) footer += "\n  " + example;
-  return {app_->add_subcommand(name, summary)->footer(footer), exit_code_};
+  return {app_->add_subcommand(name, summary)->footer(footer_of(examples)), exit_code_};
 }
 
 template <class T>
@@ -57,9 +64,16 @@ ExitCode run(int argc, char** argv, void (*add_commands)(Command)) {
   ExitCode exit_code = kSuccess;
   try {
     app.set_version_flag("--version", "stridewise " STRIDEWISE_VERSION);
-    app.require_subcommand(1);
+    app.footer(footer_of({"stridewise check torch --quick", "stridewise fuzz optimized",
+                          "stridewise explain '(2,3):(1,2).view([6])'", "stridewise init",
+                          "stridewise check --help"}));
+    app.require_subcommand(0, 1);
     add_commands(Command(&app, &exit_code));
     app.parse(argc, argv);
+    if (app.get_subcommands().empty()) {
+      std::cerr << app.help();
+      return kCouldNotRun;
+    }
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kSuccess : kCouldNotRun;
   } catch (const std::exception& error) {

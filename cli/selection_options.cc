@@ -1,11 +1,30 @@
 #include "cli/selection_options.h"
 
+#include "conformance/printable.h"
 #include "conformance/run/interrupt.h"
 #include "conformance/text.h"
 
 namespace stridewise::cli {
 
 using namespace conformance;
+
+namespace {
+
+// Reads the whole file now, so that a bad line is told before anything runs.
+CaseSource vetted_source(const std::string& path) {
+  const bool is_pipe = !std::filesystem::is_regular_file(path);  // It can be read only once.
+  const auto kept = std::make_shared<std::vector<Case>>();
+  file_source(path)([&](Case&& test) {
+    printable_answer(test);
+    if (is_pipe) kept->push_back(std::move(test));
+  });
+  if (!is_pipe) return file_source(path);
+  return [kept](const CaseVisitor& visit) {
+    for (const Case& test : *kept) visit(Case(test));
+  };
+}
+
+}  // namespace
 
 void SelectionOptions::declare(Command& command) {
   command.option("--only", only, "The start of an id, op=NAME, rule=ID or dtype=NAME; repeatable")
@@ -24,17 +43,7 @@ void SelectionOptions::declare(Command& command) {
 CaseSource SelectionOptions::candidates() const {
   if (shard) Shard::parse(*shard);
   CaseSource source = suite_source(exhaustive ? Depth::Exhaustive : Depth::Default);
-  if (cases) source = file_source(*cases);
-  if (cases && !std::filesystem::is_regular_file(*cases)) {
-    // A pipe can be read only once.
-    const auto kept = std::make_shared<std::vector<Case>>();
-    source([&](Case&& test) { kept->push_back(std::move(test)); });
-    source = [kept](const CaseVisitor& visit) {
-      for (const Case& test : *kept) visit(Case(test));
-    };
-  } else if (cases) {
-    count_cases(source);  // A bad line is told before anything runs.
-  }
+  if (cases) source = vetted_source(*cases);
   const auto edition = preserve ? enum_named<Preserve>(*preserve) : std::nullopt;
   return [source, edition, filter = Filter(only, skip)](const CaseVisitor& visit) {
     source([&](Case&& test) {

@@ -6,11 +6,11 @@ include(GNUInstallDirs)
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/stridewise)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/stridewise)
 
-foreach(room spec reference optimized conformance)
+foreach(room spec reference optimized conformance fuzz)
   set_target_properties(stridewise_${room} PROPERTIES EXPORT_NAME ${room})
   install(TARGETS stridewise_${room} EXPORT stridewise INCLUDES DESTINATION ${headers})
   install(DIRECTORY ${room} DESTINATION ${headers} FILES_MATCHING PATTERN "*.h"
-          PATTERN cases EXCLUDE)
+          PATTERN cases EXCLUDE PATTERN testing.h EXCLUDE)
 endforeach()
 install(EXPORT stridewise NAMESPACE stridewise:: FILE stridewise-targets.cmake DESTINATION ${package})
 write_basic_package_version_file(stridewise-config-version.cmake COMPATIBILITY SameMinorVersion)

@@ -1,4 +1,4 @@
-# Gives stridewise::spec, stridewise::reference, stridewise::optimized and stridewise::conformance.
+# Gives stridewise::spec, ::reference, ::optimized, ::conformance and ::fuzz.
 
 include(CMakeFindDependencyMacro)
 find_dependency(Boost 1.74)
@@ -6,6 +6,7 @@ find_dependency(fmt)
 find_dependency(hwy)
 find_dependency(nlohmann_json 3.11)
 find_dependency(OpenMP)
+find_dependency(rapidcheck)
 find_dependency(Threads)
 find_dependency(tomlplusplus)
 

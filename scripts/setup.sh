@@ -43,11 +43,15 @@ PYTHON
   "$STRIDEWISE_PYTHON" -m pip install --quiet --requirement "$venv/requirements.txt"
 }
 
-# configure FOLDER [CMAKE OPTION...]
-configure() {
+need_libraries() {
   need_packages g++ cmake ninja-build ccache libbenchmark-dev libboost-context-dev libboost-dev \
     libboost-filesystem-dev libcli11-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev \
     librandom123-dev librapidcheck-dev libtomlplusplus-dev nlohmann-json3-dev
+}
+
+# configure FOLDER [CMAKE OPTION...]
+configure() {
+  need_libraries
   cmake -S . -B "$1" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"
 }
 

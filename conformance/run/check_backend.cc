@@ -10,6 +10,14 @@
 
 namespace stridewise::conformance {
 
+OpReport report_of(const Json& results) {
+  const Standing standing = standing_of(results);
+  return {.failed = standing == Standing::Failed || !results.at("findings").empty() ||
+                    !results.at("run").at("early_end").is_null(),
+          .compared = standing != Standing::Inconclusive,
+          .text = to_text(results)};
+}
+
 OpReport check_backend(std::shared_ptr<Backend> backend, const Op& op,
                        const CheckOptions& options) {
   const auto start = std::chrono::steady_clock::now();
@@ -34,11 +42,9 @@ OpReport check_backend(std::shared_ptr<Backend> backend, const Op& op,
        .selection = fmt::format("op={}", op.name),
        .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
        .early_end = early_end ? early_end->reason : ""});
-  const Standing standing = standing_of(results);
-  return {.failed = standing == Standing::Failed || tally.findings() > 0 || early_end.has_value(),
-          .compared = standing != Standing::Inconclusive,
-          .text = tally.cases() == 0 && standing != Standing::Failed ? "not claimed"
-                                                                     : to_text(results)};
+  OpReport report = report_of(results);
+  if (tally.cases() == 0 && !report.failed) report.text = "not claimed";
+  return report;
 }
 
 }  // namespace stridewise::conformance

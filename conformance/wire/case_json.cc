@@ -13,11 +13,11 @@ namespace {
 using Names = std::set<std::string, std::less<>>;
 
 template <class Read>
-auto within(const std::string& place, Read read) {
+auto within(const std::string& place, const Json& part, Read read) {
   try {
     return read();
   } catch (const Malformed& error) {
-    throw Malformed(fmt::format("{}: {}", place, error.what()));
+    throw error.within(place, part);
   }
 }
 
@@ -140,7 +140,7 @@ Operand read_operand(const Json& json, const Param& param, const Names& known) {
 Step read_step(const Json& json, Names& known) {
   const Json& op = field(as_object(json, "a step"), "op");
   Step step{.op = find_op(as_string(op, "op"))};
-  if (step.op == nullptr) throw Malformed("unknown op " + excerpt(op));
+  if (step.op == nullptr) throw Malformed("unknown op " + excerpt(op), op);
   std::vector<std::string_view> fields{"name", "op"};
   for (const Param& param : step.op->params) {
     if (param.type != ParamType::Preserve) fields.push_back(param.name);
@@ -222,8 +222,9 @@ Case case_from_json(const Json& json) {
     int64_t elements = 0;
     for (const auto& item : inputs->items()) {
       expect(!item.key().empty(), "an input has no name");
-      const Input& input = test.inputs.emplace_back(within(
-          "input " + excerpt(item.key()), [&] { return read_input(item.key(), item.value()); }));
+      const Input& input =
+          test.inputs.emplace_back(within("input " + excerpt(item.key()), item.value(),
+                                          [&] { return read_input(item.key(), item.value()); }));
       known.insert(input.name);
       if (!std::holds_alternative<Sparse>(input.data)) elements += input.storage;
     }
@@ -233,7 +234,7 @@ Case case_from_json(const Json& json) {
   const Json& steps = as_array(field(json, "steps"), "steps");
   expect(steps.size() <= kMaxSteps, "a case has at most {} steps", kMaxSteps);
   for (const Json& step : steps) {
-    test.steps.push_back(within(fmt::format("step {}", test.steps.size() + 1),
+    test.steps.push_back(within(fmt::format("step {}", test.steps.size() + 1), step,
                                 [&] { return read_step(step, known); }));
   }
   if (const Json* observe = optional_field(json, "observe")) {

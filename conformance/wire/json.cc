@@ -6,6 +6,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "conformance/wire/json_scanner.h"
+
 namespace stridewise::conformance {
 namespace {
 
@@ -80,26 +82,23 @@ void append(Elements& elements, const Json& json) {
   if (!json.is_null()) elements.misfits[position] = excerpt(json);
 }
 
-void check_depth(std::string_view text) {
-  int depth = 0;
-  JsonScanner scanner;
-  for (const char c : text) {
-    depth += scanner.depth_change(c);
-    if (depth > kMaxJsonDepth) {
-      throw Malformed(fmt::format("JSON is nested more than {} deep", kMaxJsonDepth));
-    }
-  }
-}
-
 }  // namespace
 
+Malformed Malformed::within(const std::string& place, const Json& part) const {
+  Malformed outer(fmt::format("{}: {}", place, what()), part);
+  if (culprit_ != nullptr) outer.culprit_ = culprit_;
+  return outer;
+}
+
 Json parse_json(std::string_view text) {
-  check_depth(text);
+  JsonScanner scanner;
+  for (const char c : text) scanner.read(c);
   try {
     return Json::parse(text);
   } catch (const Json::parse_error& error) {
     const std::string_view message = error.what();
-    const auto before = text.substr(0, error.byte - 1);
+    // Text that ends too soon is put down to the line on which it began.
+    const auto before = text.substr(0, error.byte > text.size() ? 0 : error.byte - 1);
     throw Malformed(fmt::format("bad JSON: {:.200}", message.substr(message.find(": ") + 2)),
                     std::ranges::count(before, '\n'));
   } catch (const Json::exception& error) {
@@ -119,7 +118,7 @@ std::string excerpt(const Json& json) {
 }
 
 void wrong_type(const Json& json, std::string_view what, std::string_view wanted) {
-  throw Malformed(fmt::format("{} must be {}, not {}", what, wanted, excerpt(json)));
+  throw Malformed(fmt::format("{} must be {}, not {}", what, wanted, excerpt(json)), json);
 }
 
 const Json& as_object(const Json& json, std::string_view what) {
@@ -178,7 +177,7 @@ const Json* optional_field(const Json& object, std::string_view key) {
 
 const Json& field(const Json& object, std::string_view key) {
   const Json* value = optional_field(object, key);
-  if (value == nullptr) throw Malformed(fmt::format("the field \"{}\" is missing", key));
+  if (value == nullptr) throw Malformed(fmt::format("the field \"{}\" is missing", key), object);
   return *value;
 }
 
@@ -186,7 +185,8 @@ void refuse_unknown_fields(const Json& object, std::span<const std::string_view>
   for (const auto& [key, value] : object.items()) {
     if (std::ranges::find(known, key) == known.end()) {
       throw Malformed(fmt::format("unknown field {}; the fields here are {}", excerpt(key),
-                                  fmt::join(known, ", ")));
+                                  fmt::join(known, ", ")),
+                      value);
     }
   }
 }

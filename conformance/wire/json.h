@@ -16,30 +16,19 @@ class Malformed : public std::runtime_error {
  public:
   explicit Malformed(const std::string& cause, int64_t lines_in = 0)
       : std::runtime_error(cause), lines_in_(lines_in) {}
+  Malformed(const std::string& cause, const Json& culprit)
+      : std::runtime_error(cause), culprit_(&culprit) {}
+
   // How many lines into the text the fault lies, where that is known.
   int64_t lines_in() const { return lines_in_; }
+  // The value that is wrong, or null. It may be gone, so only its address is of use.
+  const Json* culprit() const { return culprit_; }
+  // The same fault, said to be in `place`, which is `part` of the document.
+  Malformed within(const std::string& place, const Json& part) const;
 
  private:
-  int64_t lines_in_;
-};
-
-// Follows the brackets of JSON text, one character at a time, passing over strings.
-class JsonScanner {
- public:
-  int depth_change(char c) {
-    if (in_string_) {
-      // A string cannot hold a raw line break, so an unclosed one hides nothing after its line.
-      in_string_ = c != '\n' && (escaped_ || c != '"');
-      escaped_ = !escaped_ && c == '\\';
-      return 0;
-    }
-    in_string_ = c == '"';
-    return static_cast<int>(c == '{' || c == '[') - static_cast<int>(c == '}' || c == ']');
-  }
-
- private:
-  bool in_string_ = false;
-  bool escaped_ = false;
+  int64_t lines_in_ = 0;
+  const Json* culprit_ = nullptr;
 };
 
 inline constexpr int kMaxJsonDepth = 32;

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "conformance/download.h"
+#include "conformance/wire/json_scanner.h"
 
 namespace stridewise::conformance {
 namespace {
@@ -20,6 +21,29 @@ std::unique_ptr<std::istream> open_file(const std::string& path) {
   auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
   if (!*file) throw Malformed(fmt::format("{}: {}", path, std::generic_category().message(errno)));
   return file;
+}
+
+// Counts the values that begin before `wanted` does. False if it is not in `json`.
+bool count_before(const Json* wanted, const Json& json, int64_t& count) {
+  if (&json == wanted) return true;
+  ++count;
+  return json.is_structured() && std::any_of(json.begin(), json.end(), [&](const Json& item) {
+           return count_before(wanted, item, count);
+         });
+}
+
+// Gives a fault in one value of a pretty-printed object that value's line.
+void visit_text(const std::string& text, const ObjectVisitor& visit) {
+  const Json json = parse_json(text);
+  try {
+    visit(json);
+  } catch (const Malformed& error) {
+    int64_t before = 0;
+    if (error.culprit() == nullptr || !count_before(error.culprit(), json, before)) throw;
+    JsonScanner scanner;
+    for (std::size_t i = 0; scanner.items() < before; ++i) scanner.read(text[i]);
+    throw Malformed(error.what(), scanner.lines());
+  }
 }
 
 }  // namespace
@@ -56,20 +80,21 @@ class ObjectReader::Splitter {
            (in_array_ && c == ',');
   }
 
-  // Stops early where the text cannot be right, and leaves it to the parser to say why.
+  // A line that was cut short ends where the next object begins, and the parser says what it lacks.
   std::string rest_of_object() {
     std::string text = "{";
     JsonScanner scanner;
-    for (int depth = 1; depth > 0 && depth <= kMaxJsonDepth;) {
-      const int c = source_.sbumpc();
-      if (c == kEnd) break;
+    scanner.read('{');
+    while (scanner.depth() > 0) {
+      const int c = source_.sgetc();
+      if (c == kEnd || (c == '{' && text.back() == '\n' && !scanner.expects_value())) break;
       if (text.size() == kMaxObjectBytes) {
         throw Malformed(fmt::format("the object is longer than {} MiB", kMaxObjectBytes >> 20));
       }
-      text += static_cast<char>(c);
-      line_ += static_cast<int>(c == '\n');
-      depth += scanner.depth_change(text.back());
+      text += static_cast<char>(source_.sbumpc());
+      scanner.read(text.back());
     }
+    line_ += scanner.lines();
     text.erase(text.find_last_not_of(" \t\r\n") + 1);
     return text;
   }
@@ -93,7 +118,7 @@ ObjectReader::~ObjectReader() = default;
 bool ObjectReader::read(const ObjectVisitor& visit) {
   try {
     const auto text = splitter_->next();
-    if (text) visit(parse_json(*text));
+    if (text) visit_text(*text, visit);
     return text.has_value();
   } catch (const Malformed& error) {
     throw Malformed(

@@ -48,7 +48,7 @@ TEST(CaseFile, NamesTheLineAndTheCause) {
       {"\n\n{\"steps\":\n[}", "file:4: bad JSON"},
       {"[" + with_step(""), "the array is not closed"},
       {"\xff\xfe{", "not UTF-8"},
-      {"{\"steps\": " + std::string(100, '['), "nested more than 32 deep"},
+      {"{\"steps\": " + std::string(100, '['), "past the limit of 32 levels"},
       {"\n" + with_input(R"({"size": [2]})"), R"(file:2: input "x": unknown field "size")"},
       {with_input(R"({"sizes": [2], "dtype": "float"})"), "dtype must be one of bool, uint8"},
       {with_input(R"({"sizes": [2], "offset": 1, "storage": 2})"), "needs a storage of 3"},

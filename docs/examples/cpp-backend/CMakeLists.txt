@@ -5,7 +5,7 @@ find_package(GTest REQUIRED)
 find_package(stridewise 0.1 REQUIRED)
 
 add_executable(my_backend_test my_backend_test.cc)
-target_link_libraries(my_backend_test PRIVATE stridewise::conformance GTest::gtest_main)
+target_link_libraries(my_backend_test PRIVATE stridewise::conformance stridewise::fuzz GTest::gtest_main)
 
 enable_testing()
 add_test(NAME conformance COMMAND my_backend_test)

@@ -142,6 +142,9 @@ def main(words: list[str]) -> int:
         prog="stridewise doctor",
         usage="%(prog)s [--timeout SECONDS] (NAME | FILE.py | -- COMMAND...) [ADAPTER OPTION...]",
         description=__doc__,
+        epilog="Examples:\n  stridewise doctor stridewise_adapter.py\n"
+        "  stridewise doctor torch --device cuda\n  stridewise doctor -- ./my-adapter",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("--timeout", type=float, default=120, help="for each line; default 120")

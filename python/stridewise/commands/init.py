@@ -21,7 +21,12 @@ def test_conformance(stridewise_op):
 
 
 def main(words: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="stridewise init", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="stridewise init",
+        description=__doc__,
+        epilog="Examples:\n  stridewise init\n  stridewise init tests/conformance",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("directory", nargs="?", type=Path, default=Path(), help="default: here")
     directory = parser.parse_args(words).directory
     files = {
