@@ -1,4 +1,4 @@
-stridewise_room(fuzz EXCLUDE "^faults/" PUBLIC stridewise_conformance rapidcheck)
+stridewise_room(fuzz EXCLUDE "^(faults|readers)/" PUBLIC stridewise_conformance rapidcheck)
 if(STRIDEWISE_TESTS)
   add_subdirectory(faults)
 endif()
