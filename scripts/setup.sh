@@ -5,6 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # The release that the shipped expected failures and the figures in the docs are for.
 TORCH="torch==${TORCH_VERSION:-2.16.0}"
+CORES=$(getconf _NPROCESSORS_ONLN)
 
 # Elsewhere than on Debian and its relatives, these are yours to install.
 need_packages() {
@@ -57,7 +58,25 @@ configure() {
 
 # compile FOLDER [TARGET...]
 compile() {
-  CCACHE_BASEDIR="$PWD" ninja -C "$1" -j "$(getconf _NPROCESSORS_ONLN)" "${@:2}"
+  CCACHE_BASEDIR="$PWD" ninja -C "$1" -j "$CORES" "${@:2}"
+}
+
+# read_survey ADAPTER: sets `requirements`, and `budget` to the options that a slow adapter needs.
+read_survey() {
+  local row
+  row=$(python3 - "$1" <<'PYTHON'
+import sys, tomllib
+
+table = tomllib.load(open("reports/survey.toml", "rb"))
+if sys.argv[1] not in table:
+    sys.exit(f"There is no adapter {sys.argv[1]}. There are {', '.join(table)}.")
+print(table[sys.argv[1]].get("slow", False), *table[sys.argv[1]]["requirements"])
+PYTHON
+  )
+  read -ra requirements <<<"${row#* }"
+  budget=()
+  [ "${row%% *}" = False ] || budget=(--budget "${CHECK_SECONDS:-180}")
+  [ "$1" != tinygrad ] || need_packages clang # It compiles its kernels with that.
 }
 
 stage() { printf '\n== %s (%d s)\n' "$*" "$SECONDS"; }
