@@ -18,7 +18,7 @@ add_compile_options(
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-stringop-overread;-Wno-stringop-overflow;-Wno-array-bounds>")
 
 if(STRIDEWISE_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1")
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
