@@ -21,8 +21,15 @@ struct Settings {
   TargetOptions target;
   SelectionOptions selection;
   std::optional<double> budget;
+  std::optional<std::string> verdicts;
   bool update_expected = false;
 };
+
+std::string verdict_line(const Outcome& outcome) {
+  Json line{{"id", outcome.test.id}, {"verdict", name_of(outcome.verdict)}};
+  if (outcome.fault) line["detail"] = outcome.fault->detail;
+  return dump_json(line) + '\n';
+}
 
 // Counts the cases for the progress bar while the run goes on.
 class Census {
@@ -64,6 +71,8 @@ ExitCode check(const Settings& settings) {
   const SelectionOptions& selection = settings.selection;
   Progress progress;
   options.report.check_paths();
+  std::optional<AtomicFile> verdicts;
+  if (settings.verdicts) verdicts.emplace(*settings.verdicts);
   const CaseSource candidates = selection.candidates();
   std::optional<std::filesystem::path> list;
   if (settings.update_expected) list = list_to_update(options.judging.lists);
@@ -89,11 +98,13 @@ ExitCode check(const Settings& settings) {
       run_cases(examination, source, {options.jobs, options.fail_fast, settings.budget},
                 [&](const Outcome& outcome) {
                   tally.add(outcome);
+                  if (verdicts) verdicts->stream() << verdict_line(outcome);
                   if (update) update->add(outcome);
                   progress.show(tally.cases(), tally.findings());
                 });
   progress.clear();
   if (tally.cases() == 0 && !early_end) throw std::runtime_error("no case is selected");
+  if (verdicts) verdicts->commit();
 
   RunInfo run{.claims = examination.claims(),
               .seconds = progress.seconds(),
@@ -124,6 +135,8 @@ void add_check(Command app) {
   command.option("--budget", settings->budget, "Stop after this long; reach every rule first")
       .positive()
       .value_name("SECONDS");
+  command.option("--verdicts", settings->verdicts, "Write each case's verdict, as JSON Lines")
+      .value_name("FILE");
   command.flag("--update-expected", settings->update_expected,
                "Add the findings, and what passed, to the last --expected file");
   command.action([settings] { return check(*settings); });

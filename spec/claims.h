@@ -19,9 +19,9 @@ enum class Inputs : std::uint8_t { Strided, Contiguous };
 template <>
 inline constexpr std::array kEnumNames<Inputs>{"strided", "contiguous"};
 
-enum class Feature : std::uint8_t { Observe, Sparse, Digest };
+enum class Feature : std::uint8_t { Observe, Sparse };
 template <>
-inline constexpr std::array kEnumNames<Feature>{"observe", "sparse", "digest"};
+inline constexpr std::array kEnumNames<Feature>{"observe", "sparse"};
 
 // The defaults are those of a greeting that leaves the field out.
 struct Claims {

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
@@ -51,7 +51,9 @@ def printable(text: str) -> str:
 class Client:
     """A running adapter. As a context manager, it leaves no process behind."""
 
-    def __init__(self, command: Sequence[str], start_timeout: float = 120) -> None:
+    def __init__(
+        self, command: Sequence[str], start_timeout: float = 120, variables: Mapping[str, str] = {}
+    ) -> None:
         with contextlib.ExitStack() as stack:
             self._stderr = stack.enter_context(tempfile.TemporaryFile())
             self._talker = stack.enter_context(ThreadPoolExecutor(1))
@@ -61,6 +63,7 @@ class Client:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=self._stderr,
+                    env={**os.environ, **variables},
                     start_new_session=True,
                 )
             except OSError as error:

@@ -205,8 +205,7 @@ def _jagged_parts(nested: Any) -> kit.Nested:
 
 
 def serve(adapter: kit.Adapter) -> None:
-    """`kit.serve` with PyTorch on one thread, since the runner starts a process for each core."""
-    torch.set_num_threads(1)
+    torch.set_num_threads(kit.threads())
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     kit.serve(adapter)

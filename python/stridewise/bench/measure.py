@@ -8,16 +8,12 @@ from typing import Any
 from stridewise.bench.libraries import Library
 from stridewise.bench.scene import Scene
 from stridewise.bench.timing import Contender, Turns, limits
-from stridewise.bench.workload import LIMIT, OURS, Route, Workload
+from stridewise.bench.workload import LIMIT, OURS, Route, Workload, WrongResult
 from stridewise.kit.wire import Json
 
 # A peer's route that is this many times slower than the best peer is sampled less, or only once.
 _BEHIND, _HOPELESS = 1.5, 4
 _SLOW_SECONDS = 0.02
-
-
-class WrongResult(Exception):
-    """Our own result is wrong, so its time means nothing."""
 
 
 def summary(samples: Sequence[float], **more: Any) -> Json:

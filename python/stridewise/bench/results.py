@@ -19,6 +19,11 @@ METHOD = (
     "the fastest memcpy and memset, into existing memory, of as many bytes as the op must read "
     "and write."
 )
+METHOD_OF_ADAPTERS = (
+    "Each workload passes `stridewise check` first; at 64 MB, its twin of 1 MB does. The adapter "
+    "times it in its own process and waits for its device after each call, in turns with memcpy. A "
+    "sample is the mean of as many calls as fill 2 ms, and a time is the median of its samples."
+)
 
 
 def _found(file: str, pattern: str) -> str | None:

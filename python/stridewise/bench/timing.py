@@ -30,17 +30,20 @@ class Contender:
     def __post_init__(self) -> None:
         self._timer = timeit.Timer(self.route.code, globals=self.names)
 
+    def seconds_for(self, calls: int) -> float:
+        return self._timer.timeit(calls)
+
     def calibrate(self) -> None:
         calls = 1
-        while (seconds := self._timer.timeit(calls)) < SAMPLE_SECONDS / 10:
+        while (seconds := self.seconds_for(calls)) < SAMPLE_SECONDS / 10:
             calls *= 4
         self.estimate = min(seconds / calls, self.estimate or seconds)
 
     def sample(self) -> None:
         calls = max(1, round(SAMPLE_SECONDS / self.estimate))
         if self.estimate < 5 * SAMPLE_SECONDS:
-            self._timer.timeit(1 + calls // 8)  # Wakes its threads and refills the cache.
-        self.samples.append(self._timer.timeit(calls) / calls)
+            self.seconds_for(1 + calls // 8)  # Wakes its threads and refills the cache.
+        self.samples.append(self.seconds_for(calls) / calls)
 
 
 class Turns:

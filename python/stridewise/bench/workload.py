@@ -23,6 +23,10 @@ def width(dtype: str) -> int:
     return _WIDTHS.get(dtype, 8)
 
 
+class WrongResult(Exception):
+    """Our own result is wrong, so its time means nothing."""
+
+
 class Route(NamedTuple):
     """One way in which a library does the work.
 

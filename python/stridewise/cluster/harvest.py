@@ -42,7 +42,9 @@ class Harvest:
 
 def _save(corpus: Path, files: dict[str, bytes]) -> list[Path]:
     """Writes each atomically, unless it is there, and lists the new ones."""
-    new = {corpus / name: content for name, content in files.items() if not (corpus / name).exists()}
+    new = {
+        corpus / name: content for name, content in files.items() if not (corpus / name).exists()
+    }
     for path, content in new.items():
         draft = path.with_name(f"{path.name}.draft")
         draft.write_bytes(content)

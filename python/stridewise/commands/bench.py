@@ -1,19 +1,27 @@
-"""Times every op that moves data, and each view op, beside PyTorch, NumPy, FBGEMM and Awkward."""
+"""Times every op that moves data, and each view op, beside PyTorch, NumPy, FBGEMM and Awkward.
+Given an adapter, it times that implementation instead."""
 
 import argparse
 import importlib.util
 import json
+import multiprocessing
 import sys
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from stridewise.bench import libraries, results, tables, targets, workloads
-from stridewise.bench.workload import OURS
+from stridewise.bench import gate, libraries, results, tables, workloads
+from stridewise.bench.run import Plan, execute
+from stridewise.bench.workload import MEDIUM, SMALL, WrongResult
+from stridewise.client import AdapterFault, adapter_command, printable
 from stridewise.kit.wire import Json
 
 _EXAMPLES = """examples:
   stridewise bench --json bench.json             everything, in about four minutes
   stridewise bench --only permute/ --size 1MB    a part, in seconds
   stridewise bench --only '*uint8' --seed 7      on other shapes
+  stridewise bench torch --device cuda           through an adapter: a name, FILE.py or -- COMMAND
+  stridewise bench --baseline main.json          exits with 1 if a row has become slower
 """
 
 
@@ -39,6 +47,9 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
+    add("adapter", nargs="*", help="a shipped adapter, a Python file, or after -- any command")
+    add("--device", help="the PyTorch device, such as cuda or mps")
+    add("--device-module", help="the module that registers that device")
     add("--only", action="append", default=[], metavar="PREFIX", help="of workloads; may hold *")
     add("--size", action="append", default=[], choices=workloads.ALL_SIZES)
     add("--peer", action="append", choices=[*libraries.PEERS, "none"], help="default: all")
@@ -48,49 +59,90 @@ def _parser() -> argparse.ArgumentParser:
     add("--list", action="store_true", help="print the workloads and their shapes, and stop")
     add("--json", type=_output, metavar="FILE", help="write the results, for `stridewise report`")
     add("--markdown", type=_output, metavar="FILE", help="write the results as tables")
+    add("--baseline", type=Path, metavar="FILE", help="fail on a row that is slower than here")
+    add("--tolerance", type=_positive, default=15, metavar="PERCENT", help="of that; default 15")
     return parser
 
 
-def main(words: list[str]) -> int:
-    parser = _parser()
-    options = parser.parse_args(words)
-    chosen = workloads.select(options.seed, options.only, options.size)
+def _command(options: argparse.Namespace, words: list[str]) -> list[str]:
+    adapter = ["--", *options.adapter] if "--" in words else options.adapter
+    if adapter in ([], ["optimized"]):
+        return []
+    command = adapter_command(adapter)
+    for option in ("device", "device_module"):
+        if value := getattr(options, option):
+            command += ["--" + option.replace("_", "-"), value]
+    return command
+
+
+def _gate(baseline: Json, run: Json, plan: Plan, percent: int) -> int:
+    if reason := gate.mismatch(baseline, run):
+        raise ValueError(f"the baseline is of another benchmark: {reason}")
+    lost, compared = gate.lost(baseline, run), len(gate.shared_rows(baseline, run))
+    if not compared and not lost:
+        raise ValueError("the baseline has none of the rows of this run")
+
+    def again(rows: Sequence[Json]) -> Json:
+        print(f"Timing {len(rows)} again", flush=True)
+        narrowed = plan._replace(rows={(row["workload"], row["size"]) for row in rows}, peers=[])
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            return process.submit(execute, narrowed).result()
+
+    slower = gate.regressions(baseline, run, percent / 100, again)
+    for label in lost:
+        print(f"LOST: {label} was timed in the baseline, and cannot be now")
+    for label, slowdown in slower:
+        print(f"SLOWER: {label} takes at least {slowdown - 1:.0%} longer")
+    print(f"{len(slower)} of {compared} rows are over {percent}% slower than the baseline.")
+    return 1 if slower or lost else 0
+
+
+def _show(line: str) -> None:
+    print(printable(line), flush=True)
+
+
+def _bench(options: argparse.Namespace, command: list[str]) -> int:
+    baseline = results.read(options.baseline) if options.baseline else None
+    sizes = options.size or ([SMALL, MEDIUM] if command else [])
+    chosen = workloads.select(options.seed, options.only, sizes)
+    chosen = [workload for workload in chosen if workload.steps or not command]
     if not chosen:
-        parser.error("no workload matches; --list shows them")
+        raise ValueError("no workload matches; --list shows them")
     if options.list:
         for workload in chosen:
             print(f"{workload.id:<44} {workload.size:>8}  {workload.shape}")
         return 0
     if importlib.util.find_spec("stridewise._core") is None:
-        parser.error("the compiled module is not built; see docs/python.md")
+        raise ValueError("the compiled module is not built; see docs/python.md")
 
-    used = {route.library for workload in chosen for route in workload.routes}
-    peers = [peer for peer in libraries.PEERS if peer in used and peer in (options.peer or used)]
-    run: Json = results.begin(OURS, options.seed, options.threads, options.rounds)
-    loaded, run["missing"] = libraries.load(peers, options.threads)
-    run["versions"] = {name: library.version for name, library in loaded.items()}
-    from stridewise.bench.measure import Bench, WrongResult
-
-    bench = Bench(loaded, options.threads, options.rounds)
-    run["machine"]["openmp_runtimes"] = bench.turns.runtimes
-    print(*tables.setting(run), "", tables.HEADER, sep="\n")
-    try:
-        for workload in chosen:
-            for row in bench.measure(workload):
-                run["rows"].append(row)
-                print(tables.line(row, OURS), flush=True)
-    except WrongResult as wrong:
-        print(f"stridewise bench: wrong result of {wrong}", file=sys.stderr)
-        return 1
-    run["left_out"], run["targets"] = bench.left_out, targets.judge(run["rows"])
+    rows = {(workload.id, workload.size) for workload in chosen}
+    peers = options.peer or libraries.PEERS
+    plan = Plan(command, rows, peers, options.seed, options.threads, options.rounds)
+    run = execute(plan, _show)
     for entry in run["left_out"]:
-        print("Left out: {library} on {workload} at {size}, {reason}".format(**entry))
+        _show("Left out: {library} on {workload} at {size}, {reason}".format(**entry))
     print("", *tables.verdicts(run), sep="\n")
     if options.json:
         results.write_atomically(options.json, json.dumps(run) + "\n")
     if options.markdown:
         results.write_atomically(options.markdown, tables.markdown(run))
+    if baseline:
+        return _gate(baseline, run, plan, options.tolerance)
+    if not run["rows"]:
+        raise ValueError("nothing was timed")
     return 0
+
+
+def main(words: list[str]) -> int:
+    options = _parser().parse_args(words)
+    try:
+        return _bench(options, _command(options, words))
+    except WrongResult as wrong:
+        print(f"stridewise bench: wrong result of {wrong}", file=sys.stderr)
+        return 1
+    except (AdapterFault, OSError, ValueError) as error:
+        print(printable(f"stridewise bench: {error}"), file=sys.stderr)
+        return 2
 
 
 if __name__ == "__main__":

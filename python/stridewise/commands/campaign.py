@@ -40,7 +40,9 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     add("--shards", type=_positive, metavar="N", help="one for each worker thread by default")
     add("-j", "--jobs", type=_positive, default=1, metavar="N", help="of one shard; 1 by default")
     add("--seed", type=int, metavar="N", help="repeats a fuzzing run; a random one by default")
-    add("--corpus", type=Path, metavar="FOLDER", help="here: it is replayed once, and gets findings")
+    add(
+        "--corpus", type=Path, metavar="FOLDER", help="here: it is replayed once, and gets findings"
+    )
     add("--fail-fast", action="store_true", help="stop all shards at the first finding")
     for report in _REPORTS:
         add(f"--{report}", type=Path, metavar="FILE", help="written here, for the whole run")

@@ -3,7 +3,7 @@
 from stridewise.kit.adapter import Adapter, Nested, Unreadable, Unsupported
 from stridewise.kit.answers import answer
 from stridewise.kit.execution import Execution
-from stridewise.kit.stream import serve, take_streams
+from stridewise.kit.stream import serve, take_streams, threads
 from stridewise.kit.wire import DTYPES
 
 __all__ = [
@@ -16,4 +16,5 @@ __all__ = [
     "answer",
     "serve",
     "take_streams",
+    "threads",
 ]

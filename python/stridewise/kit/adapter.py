@@ -33,6 +33,7 @@ class Adapter:
 
     name: str
     version: str = ""
+    device: Any = "cpu"  # Off the CPU, `stridewise bench` knows no memory limit.
 
     # The library's own dtype for each name in `DTYPES` that it has.
     dtypes: Mapping[str, Any]
@@ -125,7 +126,7 @@ class Adapter:
             "inputs": "strided" if self.defines("as_strided") else "contiguous",
             "preserve": list(self.preserve),
             "generators": list(self.generators),
-            "features": ["observe", "sparse"] if self.defines("allocate") else ["observe"],
+            "features": ["observe", "time", *(["sparse"] if self.defines("allocate") else [])],
         }
 
     def _check(self) -> None:

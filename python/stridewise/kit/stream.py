@@ -11,6 +11,7 @@ import orjson
 
 from stridewise.kit.adapter import Adapter
 from stridewise.kit.answers import answer, broken_answer
+from stridewise.kit.timing import Stopwatch
 
 
 @cache
@@ -29,6 +30,11 @@ def take_streams() -> tuple[BinaryIO, BinaryIO]:
     return cases, answers
 
 
+def threads() -> int:
+    """How many a library should use. Only `bench` asks for more: `check` has a process a core."""
+    return int(os.environ.get("STRIDEWISE_THREADS", "1"))
+
+
 def _plain(value: Any) -> Any:
     """A library's own sequence or integer, such as a shape, as Python's."""
     return list(value) if hasattr(value, "__len__") else value.__index__()
@@ -44,12 +50,14 @@ def serve(adapter: Adapter) -> None:
     answers.write(_line(adapter.greeting()))
     answers.flush()
     gc.freeze()  # Or every full collection walks all of the library's modules.
+    stopwatch = Stopwatch(adapter)
     for line in cases:
         if line.isspace():
             continue
         case = orjson.loads(line)
         try:
-            answers.write(_line(answer(adapter, case)))
+            reply = stopwatch.answer(case) if "time" in case else answer(adapter, case)
+            answers.write(_line(reply))
         except orjson.JSONEncodeError as error:
             answers.write(_line(broken_answer(case, error, "writing the answer as JSON")))
         # At once, so that a crash is blamed on the case that caused it.

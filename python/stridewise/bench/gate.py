@@ -1,0 +1,71 @@
+"""Finds the rows that are slower than in a baseline, on a machine that may be noisy."""
+
+import statistics
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from stridewise.bench.targets import label
+from stridewise.kit.wire import Json
+
+# Noise adds time for a while, or to one process. A slower kernel is slower every time.
+ATTEMPTS = 8
+
+
+class Regression(NamedTuple):
+    label: str
+    slowdown: float  # The least of all attempts.
+
+
+def _key(row: Json) -> tuple[str, str, str]:
+    return row["workload"], row["size"], row["mode"]
+
+
+def _undisturbed(timing: Json) -> float:
+    return float(min(timing["samples"]))
+
+
+def _typical(timing: Json) -> float:
+    return float(statistics.median(timing["samples"]))
+
+
+def slowdown(row: Json, before: Json, subject: str) -> float:
+    """In yardsticks. Whatever is doubtful counts for the new row, so that noise raises no alarm."""
+    now = _typical(row["times"][subject]) / _typical(row["yardstick"])
+    return now / (_typical(before["times"][subject]) / _typical(before["yardstick"]))
+
+
+def mismatch(baseline: Json, run: Json) -> str | None:
+    """Why the two cannot be compared, if they cannot."""
+    for key in ("subject", "seed", "threads"):
+        if baseline[key] != run[key]:
+            return f"its {key} is {baseline[key]}, and this run's is {run[key]}"
+    return None
+
+
+def lost(baseline: Json, run: Json) -> list[str]:
+    """Rows of the baseline that this run chose, but could not time."""
+    gone = {(e["workload"], e["size"]) for e in run["left_out"] if e["library"] == run["subject"]}
+    return [label(row) for row in baseline["rows"] if _key(row)[:2] in gone]
+
+
+def shared_rows(baseline: Json, run: Json) -> list[tuple[Json, Json]]:
+    """Each row of the run that the baseline has on the same shape, with the baseline's."""
+    before = {(_key(row), row["shape"]): row for row in baseline["rows"]}
+    pairs = ((row, before.get((_key(row), row["shape"]))) for row in run["rows"])
+    return [(row, old) for row, old in pairs if old]
+
+
+def regressions(
+    baseline: Json, run: Json, tolerance: float, again: Callable[[Sequence[Json]], Json]
+) -> list[Regression]:
+    """`again` times some rows afresh, in a new process."""
+    least: dict[tuple[str, str, str], float] = {}
+    suspects: list[Json] = []
+    for attempt in range(ATTEMPTS):
+        for row, before in shared_rows(baseline, again(suspects) if attempt else run):
+            change = slowdown(row, before, run["subject"])
+            least[_key(row)] = min(change, least.get(_key(row), change))
+        suspects = [row for row in run["rows"] if least.get(_key(row), 0) > 1 + tolerance]
+        if not suspects:
+            break
+    return [Regression(label(row), least[_key(row)]) for row in suspects]

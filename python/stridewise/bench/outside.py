@@ -1,0 +1,110 @@
+"""Times an outside implementation through its adapter, inside the adapter's own process."""
+
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from stridewise import program
+from stridewise.bench.measure import fastest, row_of
+from stridewise.bench.timing import Contender, limits
+from stridewise.bench.workload import ALLOCATING, EXISTING, LARGE, MEDIUM, Route, Workload
+from stridewise.client import AdapterFault, Client
+from stridewise.kit.wire import Json
+
+# Making 64 MB of input, or compiling, can take this long.
+_TIMEOUT = 600
+
+
+class _Declined(Exception):
+    """The adapter will not time this case."""
+
+
+def case_of(workload: Workload) -> Json:
+    case = {
+        "id": f"bench/{workload.id}/{workload.size}",
+        "inputs": workload.inputs,
+        "steps": workload.steps,
+    }
+    plain: Json = orjson.loads(orjson.dumps(case, option=orjson.OPT_SERIALIZE_NUMPY))
+    return plain
+
+
+def faults(command: Sequence[str], workloads: Sequence[Workload]) -> dict[str, str | None]:
+    """By id of case, why `stridewise check` does not pass it, or None if it does."""
+    with tempfile.TemporaryDirectory() as folder:
+        cases, results = Path(folder, "cases.jsonl"), Path(folder, "results.json")
+        cases.write_bytes(b"\n".join(orjson.dumps(case_of(workload)) for workload in workloads))
+        options = ["--cases", cases, "--verdicts", results, "--timeout", str(_TIMEOUT)]
+        done = subprocess.run(
+            [program.path(), "check", *options, "--", *command], capture_output=True, text=True
+        )
+        if not results.exists():
+            raise AdapterFault(done.stderr.strip())
+        return {
+            line["id"]: None if line["verdict"] == "passed" else line.get("detail", line["verdict"])
+            for line in map(orjson.loads, results.read_bytes().splitlines())
+        }
+
+
+@dataclass
+class _Remote(Contender):
+    """`names` is the case."""
+
+    client: Client | None = None
+    device: str = "cpu"
+
+    def seconds_for(self, calls: int) -> float:
+        assert self.client
+        answer = self.client.ask({**self.names, "time": calls}, _TIMEOUT)
+        if "unsupported" in answer:
+            raise _Declined(answer["unsupported"])
+        seconds = answer.get("seconds")
+        if not isinstance(seconds, float | int) or seconds <= 0:
+            raise AdapterFault(f"its answer to {self.names['id']} has no `seconds` above zero")
+        self.device = answer.get("device", "cpu")
+        return seconds
+
+
+class OutsideBench:
+    def __init__(self, client: Client, threads: int, rounds: int) -> None:
+        if "time" not in client.greeting.get("features", ()):
+            raise AdapterFault("it does not claim the feature `time`; see docs/protocol.md")
+        if "values" not in client.greeting.get("aspects", ["values"]):
+            raise AdapterFault("it does not claim `values`, so no result can be verified")
+        self.client, self.threads, self.rounds = client, threads, rounds
+        self.name: str = client.greeting["name"]
+        self.left_out: list[Json] = []
+        self._faults: dict[str, str | None] = {}
+
+    def verify(self, command: Sequence[str], workloads: Sequence[Workload]) -> None:
+        self._faults = faults(command, workloads)
+
+    def measure(self, workload: Workload) -> list[Json]:
+        case = case_of(workload)
+        last = workload.steps[-1]
+        writes = last["op"].endswith("_") or "out" in last
+        route = Route(self.name, last["op"], EXISTING if writes else ALLOCATING)
+        # A result of 64 MB is past what the protocol can list, so its twin of 1 MB vouches for it.
+        fault = self._faults.get(case["id"].replace(LARGE, MEDIUM), "it was not verified")
+        subject = _Remote(route, case, client=self.client)
+        try:
+            if fault is None:
+                subject.seconds_for(1)  # Which may compile.
+                subject.calibrate()
+                bounds = limits(workload, self.threads)
+                for _ in range(self.rounds):
+                    for contender in (*bounds, subject):
+                        contender.sample()
+                row = row_of(workload, route.mode, {self.name: fastest([subject])}, bounds)
+                # The host's memory is a yardstick for any device, but a limit only for the CPU.
+                return [row if subject.device == "cpu" else {**row, "limit": None}]
+        except _Declined as reason:
+            fault = str(reason)
+        self.left_out.append(
+            {"workload": workload.id, "size": workload.size, "library": self.name, "reason": fault}
+        )
+        return []
