@@ -44,6 +44,10 @@ class Parser {
       current = call(word(), current);
     }
     if (!name.empty() && steps_.size() > steps_before) steps_.back()["name"] = name;
+    // With no name, an `alias` is a second look.
+    if (name.empty() && steps_.size() > steps_before && steps_.back()["op"] == "alias") {
+      steps_.back().erase("name");
+    }
   }
 
   std::string input(const std::string& statement_name) {

@@ -78,6 +78,9 @@ for count, line in enumerate(sys.stdin.buffer, 1):
     case, answer = json.loads(line), json.loads(reference.stdout.readline())
     if misdeed == "dies-later" and case["id"] == "flip/3" and count > 1:
         os._exit(3)
+    if misdeed.endswith("-in") and any(step["op"] in arguments for step in case["steps"]):
+        time.sleep(600 if misdeed == "hangs-in" else 0)
+        os._exit(3)
     if misdeed == "logs":
         with Path(arguments[0]).open("a") as log:
             print(os.getpid(), case["id"], file=log)

@@ -58,11 +58,19 @@ class Route {
       if (layout.sizes[dim] > 1 && layout.strides[dim] > 0) order.push_back(dim);
     }
     std::ranges::stable_sort(order, std::greater(), [&](int64_t d) { return layout.strides[d]; });
-    const int64_t reach = order.empty() ? 1 : layout.sizes[order[0]] * layout.strides[order[0]];
-    flat_.storage = std::max(flat_.storage, layout.offset + reach);
+    // How long a run each dimension needs, with those inside it.
+    Dims reach(order.size() + 1, 1);
+    for (std::size_t i = order.size(); i-- > 0;) {
+      const int64_t stride = layout.strides[order[i]];
+      reach[i] = (layout.sizes[order[i]] - 1) * stride + std::max(stride, reach[i + 1]);
+    }
+    flat_.storage = std::max(flat_.storage, layout.offset + reach[0]);
     sizes_ = {flat_.storage};
-    keep_of_last(layout.offset, reach);
-    for (const int64_t dim : order) split_last(layout.sizes[dim], layout.strides[dim]);
+    keep_of_last(layout.offset, reach[0]);
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      keep_of_last(0, reach[i]);
+      split_last(layout.sizes[order[i]], layout.strides[order[i]]);
+    }
     keep_of_last(0, 1);
 
     Dims sizes(sizes_.begin(), sizes_.end() - 1);
@@ -92,12 +100,10 @@ class Route {
     Dims sizes = sizes_;
     const int64_t window = sizes.back() - (rows - 1) * stride;
     sizes.back() = rows;
-    if (window >= stride) {
-      keep_of_last(0, rows * stride);
+    if (window == stride) {
       sizes.push_back(stride);
       reshape(sizes);
     } else {
-      possible_ &= window > 0;
       add(ops::unfold, {std::ssize(sizes) - 1, window, stride});
       sizes.push_back(window);
       sizes_ = sizes;

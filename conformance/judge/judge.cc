@@ -230,7 +230,7 @@ class Judge {
 
   // What a second look shows was done by a write: any for values, a refused one for the layout.
   void blame_result(FaultKind kind, const std::string& detail) {
-    const std::string* self = looks_again(step()) ? step().get<std::string>("self") : nullptr;
+    const std::string* self = step().op == &ops::alias ? step().get<std::string>("self") : nullptr;
     const auto writer = self != nullptr ? last_writer(*self) : std::nullopt;
     if (writer &&
         (kind == FaultKind::Values || (destination_of(test_.steps[*writer]) != nullptr &&

@@ -49,6 +49,31 @@ DenseEntry joined(const Entry& entry) {
   return {.dtype = all.dtype, .sizes = {all.size()}, .values = all};
 }
 
+bool components_overlap(const Entry& entry) {
+  const auto* nested = std::get_if<NestedEntry>(&entry);
+  if (nested == nullptr || !nested->rows || !nested->rows->lengths) return false;
+  std::vector<std::pair<int64_t, int64_t>> ranges;
+  for (int64_t row = 0; row < nested->rows->batch(); ++row) {
+    const int64_t start = nested->rows->offsets[row];
+    if (const int64_t length = nested->rows->length(row))
+      ranges.emplace_back(start, start + length);
+  }
+  std::ranges::sort(ranges);
+  const auto overlap = [](const auto& left, const auto& right) {
+    return left.second > right.first;
+  };
+  return std::ranges::adjacent_find(ranges, overlap) != ranges.end();
+}
+
+Difference implausible(const Step& step, const Entry& expected, const Entry& actual) {
+  if (!components_overlap(expected)) return implausible_random_fill(step, joined(actual));
+  // They rightly repeat each other's numbers.
+  for (const DenseEntry& part : parts_of(actual)) {
+    if (Difference reason = implausible_random_fill(step, part)) return reason;
+  }
+  return std::nullopt;
+}
+
 bool same_request(const Step& left, const Step& right) {
   return left.op == right.op && generator_of(left) == generator_of(right) &&
          number_of(left, "low") == number_of(right, "low") &&
@@ -78,7 +103,7 @@ Difference RandomFills::check(const Step& step, const Entry& expected, const Ent
     }
   }
   if (parts_of(actual).empty()) return std::nullopt;
-  if (auto implausible = implausible_random_fill(step, joined(actual))) return implausible;
+  if (Difference reason = implausible(step, expected, actual)) return reason;
   for (const Fill& earlier : earlier_) {
     if (!same_request(*earlier.step, step) || kind_of(*earlier.actual) != kind_of(actual) ||
         !same_layout(*earlier.expected, expected) || !same_layout(*earlier.actual, actual)) {

@@ -23,10 +23,11 @@ class Remote : public Backend {
   StoragePtr allocate(int64_t size) override { return handle_of(far_->allocate(size)); }
 
   Value call(const Op& op, std::span<const Argument> arguments) override {
-    std::deque<Value> far_values;
+    // A tensor that is passed twice stays one tensor, as `out` may be an operand.
+    std::map<const Value*, Value> far_values;
+    const auto far_of = [](const StoragePtr& handle) { return dynamic_cast<Handle&>(*handle).far; };
     const auto send = [&](const Value*& value) {
-      value = &far_values.emplace_back(with_storages(
-          *value, [](const StoragePtr& handle) { return dynamic_cast<Handle&>(*handle).far; }));
+      value = &far_values.try_emplace(value, with_storages(*value, far_of)).first->second;
     };
     std::vector<Argument> sent(arguments.begin(), arguments.end());
     for (Argument& argument : sent) {

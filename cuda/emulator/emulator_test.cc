@@ -199,7 +199,8 @@ TEST(Emulator, RunsOnSeveralThreadsAtOnce) {
   const auto work = [&] {
     const Global<uint32_t> array{emulator.allocate(kCount * sizeof(uint32_t))};
     const auto body = reversal(array, true);
-    for (int i = 0; i < 200; ++i) emulator.run(WithShared<decltype(body)>{body}, {1, kCount});
+    for (int i = 0; i < 200; ++i)
+      emulator.run(WithShared<std::remove_const_t<decltype(body)>>{body}, {1, kCount});
     emulator.release(array.base);
   };
   std::thread other(work);

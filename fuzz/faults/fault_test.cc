@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "conformance/wire/json_file.h"
+#include "fuzz/faults/score.h"
 
 namespace stridewise::faults {
 namespace {
@@ -25,6 +26,17 @@ TEST(PlantedFaults, CoverEveryReportedKind) {
         ++reports;
       });
   EXPECT_GT(reports, 0);
+}
+
+// The whole score takes minutes; see docs/fuzzing.md.
+TEST(PlantedFaults, ASampleIsCaughtAndShrunk) {
+  std::vector<double> steps;
+  for (std::size_t i = 0; i < all_faults().size(); i += 20) {
+    const auto caught = fuzz_until_caught(all_faults()[i], 1, {.programs = 50'000});
+    ASSERT_TRUE(caught) << all_faults()[i].name;
+    steps.push_back(static_cast<double>(caught->shrunk.steps.size()));
+  }
+  EXPECT_LE(median(steps), 3);
 }
 
 TEST(PlantedFaults, HaveDistinctNames) {

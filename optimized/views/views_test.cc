@@ -95,7 +95,7 @@ Case any_chain() {
     step.name = "y" + std::to_string(left);
     execution.run(step, /*observed=*/false);
     const auto* result = std::get_if<Tensor>(execution.latest());
-    RC_ASSERT(result == nullptr || is_sound(*result));
+    if (result != nullptr) RC_ASSERT(is_sound(*result));
     if (result != nullptr && result->numel() > 1000) break;
     if (result != nullptr) self = step.name;
     test.steps.push_back(std::move(step));

@@ -252,5 +252,6 @@ def test_the_stub_is_fresh():
 
 
 def test_the_pure_parts_do_not_load_the_compiled_one():
-    code = "import sys; from stridewise import kit, program; sys.exit('stridewise._core' in sys.modules)"
+    code = "from stridewise import kit, program\n"
+    code += "import sys; sys.exit('stridewise._core' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

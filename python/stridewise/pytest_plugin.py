@@ -71,7 +71,10 @@ class _Run:
         if len(self.ops) < len(_all_ops()):
             options.append(f"--only=op={','.join(self.ops)}")
         environment = {"STRIDEWISE_PYTHON": sys.executable, **os.environ}
-        paths = [*self.python_path, *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+        paths: list[Path | str] = [
+            *self.python_path,
+            *os.environ.get("PYTHONPATH", "").split(os.pathsep),
+        ]
         environment["PYTHONPATH"] = os.pathsep.join(str(Path(p).absolute()) for p in paths if p)
         return subprocess.run(
             [program.path().resolve(), "check", *options, *self.arguments],

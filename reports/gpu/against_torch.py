@@ -189,7 +189,8 @@ def main(words: list[str]) -> int:
             results["left_out"].append({**where, "library": "torch", "reason": reason})
             print(f"Left out: {reason}")
         print(
-            f"{row['workload']:<44} {row['size']:>6} {row['times'][SUBJECT]['seconds'] * 1e6:9.1f} us"
+            f"{row['workload']:<44} {row['size']:>6}"
+            f" {row['times'][SUBJECT]['seconds'] * 1e6:9.1f} us"
             f" {share(row):5.0%} of copy {speedup(row):7.2f}x torch",
             flush=True,
         )

@@ -82,7 +82,7 @@ def _to_padded(x: Batch, padding: Any, output_size: list[int] | None = None) -> 
     if output_size is not None and len(output_size) != len(longest):
         raise kit.Unsupported("Awkward pads one dimension at a time, so it cannot count them")
     for axis, (size, lists) in enumerate(
-        zip(output_size or longest, [x.array.type, *_levels(array)])
+        zip(output_size or longest, [x.array.type, *_levels(array)], strict=False)
     ):
         if size != longest[axis] or isinstance(lists, ak.types.ListType):
             array = ak.pad_none(array, size, axis, clip=True)

@@ -1,4 +1,4 @@
-"""The Python module of stridewise itself, so that the suite and the fuzzer also test the binding."""
+"""Our own Python module, so that the suite and the fuzzer also test the binding."""
 
 from collections.abc import Hashable, Sequence
 from functools import partial

@@ -5,6 +5,7 @@ import importlib
 import logging
 import warnings
 from collections.abc import Callable, Hashable, Sequence
+from ctypes import c_int64
 from itertools import accumulate
 from typing import Any
 
@@ -169,6 +170,8 @@ class Torch(kit.Adapter):
             torch.get_device_module(self.device).synchronize()
 
     def unsupported(self, error: BaseException) -> bool:
+        if isinstance(error, torch.OutOfMemoryError) or "can't allocate memory" in str(error):
+            return True
         # The CPU defines the spec, so there a missing kernel is an answer like any other.
         return not self.on_cpu and isinstance(error, NotImplementedError)
 
@@ -199,7 +202,9 @@ def _jagged_parts(nested: Any) -> kit.Nested:
         offset = values.storage_offset() + start * values.stride(dim)
         try:
             components.append(values.as_strided(sizes, values.stride(), offset))
-        except RuntimeError:
+        except (RuntimeError, TypeError, ValueError):
+            # Unchecked offsets can give any number, and PyTorch would wrap it.
+            offset, *sizes = (c_int64(number).value for number in (offset, *sizes))
             components.append(kit.Unreadable(sizes, values.stride(), offset))
     return kit.Nested("jagged", components, values, offsets, lengths)
 

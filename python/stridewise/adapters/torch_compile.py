@@ -22,7 +22,8 @@ class TorchCompile(Torch):
 
     def compile(self, chain: Chain) -> Chain:
         torch.compiler.reset()
-        return torch.compile(chain, backend=self.backend, fullgraph=True, dynamic=False)
+        compiled: Chain = torch.compile(chain, backend=self.backend, fullgraph=True, dynamic=False)
+        return compiled
 
 
 if __name__ == "__main__":

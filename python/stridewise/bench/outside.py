@@ -38,7 +38,7 @@ def faults(command: Sequence[str], workloads: Sequence[Workload]) -> dict[str, s
     with tempfile.TemporaryDirectory() as folder:
         cases, results = Path(folder, "cases.jsonl"), Path(folder, "results.json")
         cases.write_bytes(b"\n".join(orjson.dumps(case_of(workload)) for workload in workloads))
-        options = ["--cases", cases, "--verdicts", results, "--timeout", str(_TIMEOUT)]
+        options = [f"--cases={cases}", f"--verdicts={results}", "--timeout", str(_TIMEOUT)]
         done = subprocess.run(
             [program.path(), "check", *options, "--", *command], capture_output=True, text=True
         )

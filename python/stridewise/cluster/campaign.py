@@ -49,7 +49,8 @@ class Campaign:
         except KeyboardInterrupt:
             say("Stopping the shards, to keep what they found. Ctrl-C again does not wait.")
         except CancelledError:
-            return say("The connection to the scheduler was lost")
+            say("The connection to the scheduler was lost")
+            return
         if self._pending:
             # The end of the grace is an OSError too.
             with contextlib.suppress(KeyboardInterrupt, CancelledError, OSError):

@@ -17,12 +17,13 @@ class Stopwatch:
         self._ready: tuple[str, Callable[[], Any]] | None = None
 
     def answer(self, case: Json) -> Json:
+        caught: tuple[type[BaseException], ...] = (Exception, *self._adapter.refusals)
         try:
             if self._ready is None or self._ready[0] != case["id"]:
                 self._ready = None  # Frees the last case's memory first.
                 self._ready = case["id"], self._prepare(case)
             seconds = self._time(self._ready[1], case["time"])
-        except (Exception, *self._adapter.refusals) as error:
+        except caught as error:
             return {"id": case["id"], "unsupported": f"{type(error).__name__}: {error}"}
         return {"id": case["id"], "seconds": seconds, "device": str(self._adapter.device)}
 

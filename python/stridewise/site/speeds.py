@@ -155,7 +155,9 @@ class Series:
         for run in self.runs:
             for group in dict.fromkeys(row.group for row in run.rows):
                 before, line = paces[group], lines[group]
-                now = {(*row.key, row.shape): row.pace for row in run.rows if row.group == group}
+                now: dict[tuple[str, ...], float] = {
+                    (*row.key, row.shape): row.pace for row in run.rows if row.group == group
+                }
                 if not line:
                     line.append((run.date, 1))
                 elif now.keys() & before.keys():

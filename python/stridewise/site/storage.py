@@ -36,7 +36,7 @@ class Picture(NamedTuple):
 
 
 def _parts(entry: Json) -> list[Json]:
-    parts: list[Json] = entry.get("components", entry.get("items", []))
+    parts: list[Json] = entry.get("components") or entry.get("items") or []
     return [entry] if entry["kind"] == "dense" else parts
 
 

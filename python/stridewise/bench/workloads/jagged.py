@@ -53,7 +53,7 @@ def _ak_flatten(first: str) -> Route:
 
 
 class _Batch:
-    """Lengths drawn evenly from 1 to `longest`, so the rows fill about half of the padded tensor."""
+    """Lengths drawn evenly from 1 to `longest`, so about half of the padded tensor is padding."""
 
     def __init__(self, rng: Random, size: str, width: int, padded_bytes: int) -> None:
         self.size, self.width = size, width
