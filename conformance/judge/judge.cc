@@ -7,6 +7,7 @@
 #include "conformance/judge/compare.h"
 #include "conformance/judge/evidence.h"
 #include "conformance/judge/random_fills.h"
+#include "spec/ops.h"
 
 namespace stridewise::conformance {
 namespace {
