@@ -52,7 +52,7 @@ def browser():
 
 @pytest.fixture
 def page(browser, site):
-    """At the front page. The test fails on an error in the console, or a request beyond the site."""
+    """The front page. An error in the console, or a request beyond the site, fails the test."""
     page, trouble = browser.new_page(), []
     page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
     page.on("pageerror", trouble.append)
