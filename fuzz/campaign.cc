@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <rapidcheck/Random.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <thread>
 
 #include "conformance/rng.h"
@@ -18,7 +20,12 @@ using namespace conformance;
 
 // One job writes a whole round with a fresh generator, which keeps memory flat and runs repeatable.
 constexpr int64_t kRoundLength = 4096;
-constexpr auto kLongestShrink = std::chrono::seconds(60);
+
+// Each try that crashes costs a restart, so one finding could take the whole of a short run.
+std::chrono::seconds longest_shrink(const Campaign& campaign) {
+  return std::chrono::seconds(
+      std::lround(std::clamp(campaign.seconds.value_or(240) / 4, 15., 60.)));
+}
 
 Clock::time_point after(Clock::time_point start, std::optional<double> seconds) {
   constexpr double kTenYears = 3e8;
@@ -100,7 +107,10 @@ class Run {
         findings.push_back(std::move(outcome));
       }
     }
-    for (Outcome& finding : findings) report(*shrunk(examiner, std::move(finding)));
+    for (Outcome& finding : findings) {
+      finding = localize(examiner, std::move(finding));
+      report(is_finding(finding.verdict) ? *shrunk(examiner, std::move(finding)) : finding);
+    }
   }
 
   // A dead process does not say which step killed it, so any step like a known killer is blamed.
@@ -122,7 +132,7 @@ class Run {
     if (auto known = smallest_like(finding)) return known;
     // With no op to blame, the fault is in how the adapter speaks, which no smaller case explains.
     const bool has_case = finding.fault->op != nullptr;
-    const auto deadline = std::min(shrink_deadline_, Clock::now() + kLongestShrink);
+    const auto deadline = std::min(shrink_deadline_, Clock::now() + longest_shrink(campaign_));
     auto smallest = std::make_shared<const Outcome>(
         has_case && !ended_ ? minimize(examiner, std::move(finding), deadline)
                             : std::move(finding));

@@ -9,6 +9,10 @@ namespace stridewise::fuzz {
 
 using Clock = std::chrono::steady_clock;
 
+// A write that goes astray shows only when a later op reads it. This runs the case again with a
+// look at every tensor after each write, so that the write is blamed, or excused, and not that op.
+conformance::Outcome localize(conformance::Examiner& examiner, conformance::Outcome finding);
+
 // The smallest relative found by `deadline` that fails under the same rule, in the same op and in
 // the same way. A crash or a hang has no rule to keep, and need only recur.
 conformance::Outcome minimize(conformance::Examiner& examiner, conformance::Outcome finding,

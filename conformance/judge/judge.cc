@@ -115,7 +115,11 @@ class Judge {
   bool judge_refusal(const ErrorEntry& error) {
     if (truth().is_extension()) return stop(End::Unsupported, error_text(error));
     if (free_.contains(Aspect::Refusals)) return stop(End::NoEvidence, "the call may be refused");
-    blame(FaultKind::Refused, "refused a valid call with " + error_text(error));
+    if (const auto writer = writer_seen_again(); writer && was_refused(*writer)) {
+      blame(FaultKind::Shape, "its destination is broken afterwards: " + error_text(error), writer);
+    } else {
+      blame(FaultKind::Refused, "refused a valid call with " + error_text(error));
+    }
     return false;
   }
 
@@ -229,14 +233,23 @@ class Judge {
     return mover;
   }
 
+  // If this step is a second look, the step that last wrote where it looks.
+  std::optional<std::size_t> writer_seen_again() const {
+    if (step().op != &ops::alias) return std::nullopt;
+    return last_writer(*step().get<std::string>("self"));
+  }
+
+  bool was_refused(std::size_t write) const {
+    return destination_of(test_.steps[write]) != nullptr &&
+           truth_.steps[write].refusing_rule() != nullptr;
+  }
+
   // What a second look shows was done by a write: any for values, a refused one for the layout.
   void blame_result(FaultKind kind, const std::string& detail) {
-    const std::string* self = step().op == &ops::alias ? step().get<std::string>("self") : nullptr;
-    const auto writer = self != nullptr ? last_writer(*self) : std::nullopt;
-    if (writer &&
-        (kind == FaultKind::Values || (destination_of(test_.steps[*writer]) != nullptr &&
-                                       truth_.steps[*writer].refusing_rule() != nullptr))) {
-      blame(kind, fmt::format("{} afterwards: {}", *self, detail), *writer);
+    const auto writer = writer_seen_again();
+    if (writer && (kind == FaultKind::Values || was_refused(*writer))) {
+      blame(kind, fmt::format("{} afterwards: {}", *step().get<std::string>("self"), detail),
+            writer);
     } else {
       blame(kind, detail);
     }

@@ -160,6 +160,18 @@ TEST(Judge, BlamesAStrayWriteOnTheStepThatWrote) {
   EXPECT_EQ(failed.judgement().faults.at(0).op, &ops::resize_);
 }
 
+TEST(Judge, BlamesARefusedWriteThatBreaksItsDestination) {
+  Trial trial("x = (2); x.resize_([-1]); x.alias()");
+  trial.answer.steps[1] = ErrorEntry{"RuntimeError", "negative size"};
+  EXPECT_EQ(trial.judgement().faults.at(0).op, &ops::resize_);
+}
+
+TEST(Judge, LeavesOpenWhetherAListFollowsAResizeOfItsItem) {
+  const std::string resized = "x = (2,2); l = x.unbind(); a = l.item_at(0); a.resize_([1])";
+  EXPECT_FALSE(truth_of(parse_notation(resized)).unsupported);
+  EXPECT_TRUE(truth_of(parse_notation(resized + "; l.item_at(0)")).unsupported);
+}
+
 TEST(Judge, TheUniversalProfileTakesEitherNestedLayout) {
   Trial trial("a = (2); b = (1); nested_tensor([a, b], strided)",
               "a = (2); b = (1); nested_tensor([a, b], jagged)");

@@ -40,6 +40,19 @@ StepTruth run_step(Execution& execution, const Step& step) {
   return truth;
 }
 
+// A list may hand out the tensor that it holds, or a view of it. Likewise a jagged tensor may keep
+// the values that it was given, or a view.
+const Value* held_by_another(const Execution& execution, const Step& step) {
+  if (execution.latest() == nullptr) return nullptr;
+  if (step.op == &ops::item_at) return execution.latest();
+  if (step.op != &ops::nested_tensor_from_jagged) return nullptr;
+  return execution.find(*step.get<std::string>("values"));
+}
+
+bool was_resized(const std::pair<const Value*, Layout>& held) {
+  return std::get<Tensor>(*held.first).layout != held.second;
+}
+
 }  // namespace
 
 bool StepTruth::fired(const Rule& rule) const {
@@ -85,8 +98,15 @@ Truth truth_of(const Case& test) {
   try {
     Execution execution(the_reference(), test.inputs, test.preserve);
     truth.steps.reserve(test.steps.size());
+    std::vector<std::pair<const Value*, Layout>> held;
     for (const Step& step : test.steps) {
+      if (std::ranges::any_of(held, was_resized)) {
+        return {.unsupported = "a list or a jagged tensor may follow a resize of what it holds"};
+      }
       truth.steps.push_back(run_step(execution, step));
+      if (const Value* tensor = held_by_another(execution, step)) {
+        held.emplace_back(tensor, std::get<Tensor>(*tensor).layout);
+      }
       if (const Storage* storage = execution.latest() ? storage_of(*execution.latest()) : nullptr) {
         truth.largest_storage = std::max(truth.largest_storage, storage->size());
       }
