@@ -53,6 +53,11 @@ Operands cat(Draft& draft, const Subject& self) {
     const DType dtype = rng.one_in(2) ? self.dtype : mostly_same_dtype(draft, self);
     names.push_back(draw_partner(draft, self, dtype, sizes));
   }
+  // Long lists are often copied a batch at a time.
+  if (numel(self.sizes) <= 2 && rng.one_in(8)) {
+    for (int64_t left = rng.pick({16, 32, 64, 64}); left > 0; --left)
+      names.push_back(rng.pick(names));
+  }
   rng.shuffle(names);
   return std::vector<Operand>{names, spell(rng, dim, self.rank())};
 }
@@ -83,7 +88,7 @@ Operands copy(Draft& draft, const Subject& self) {
 }
 
 Operands fill(Draft& draft, const Subject& self) {
-  return on(self, draw_scalar(draft.rng(), self.dtype));
+  return on(self, draw_fill_value(draft.rng(), self.dtype));
 }
 
 Dims resized(Draft& draft, const Subject& self) {
@@ -114,7 +119,7 @@ Operands like(Draft& draft, const Subject& self) {
 
 Operands full_like(Draft& draft, const Subject& self) {
   const DType dtype = mostly_same_dtype(draft, self);
-  const Scalar value = draw_scalar(draft.rng(), dtype);
+  const Scalar value = draw_fill_value(draft.rng(), dtype);
   return on(self, value, dtype_operand(self, dtype), format_for(draft, self));
 }
 

@@ -73,12 +73,16 @@ std::string Draft::add_input(DType dtype, const Dims& sizes, Overlap overlap) {
   const bool plain = claims_.inputs == Inputs::Contiguous || rng_.one_in(5);
   Layout layout = plain ? row_major(sizes) : random_layout(rng_, sizes, overlap);
   if (!plain && (sizes.size() == 4 || sizes.size() == 5) && rng_.one_in(3)) {
-    layout = packed_layout(sizes, sizes.size() == 4 ? Dims{0, 2, 3, 1} : Dims{0, 2, 3, 4, 1});
+    // At times it is a part of a larger one.
+    Dims whole = sizes;
+    if (rng_.one_in(2)) ++whole[rng_.between(1, std::ssize(sizes) - 1)];
+    layout = packed_layout(whole, sizes.size() == 4 ? Dims{0, 2, 3, 1} : Dims{0, 2, 3, 4, 1});
+    layout.sizes = sizes;
   }
   const int64_t slack = plain ? 0 : (layout.empty() ? layout.offset : 0) + rng_.pick({0, 0, 1, 3});
   Input input = make_input(dtype, std::move(layout), slack);
   input.data = Scrambled{rng_.bits()};
-  return add_input(input.storage <= kMostSpecialValues && rng_.one_in(12)
+  return add_input(input.storage <= kMostSpecialValues && rng_.one_in(8)
                        ? with_special_values(rng_, input)
                        : std::move(input));
 }
@@ -97,6 +101,16 @@ bool Draft::add_step(Step step) {
   }
   if (std::holds_alternative<UnsupportedEntry>(entry)) return false;
   if (result != nullptr && !std::holds_alternative<bool>(*result)) live_.push_back(step.name);
+  case_.steps.push_back(std::move(step));
+  return true;
+}
+
+bool Draft::add_last_step(Step step) {
+  const auto* dtype = step.get<DType>("dtype");
+  if (!claims_.ops.contains(step.op->name) || (dtype && !claims_.dtypes.contains(*dtype))) {
+    return false;
+  }
+  step.name = "last";
   case_.steps.push_back(std::move(step));
   return true;
 }

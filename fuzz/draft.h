@@ -38,6 +38,8 @@ class Draft {
   // Keeps the step unless the reference has no answer or its result is far above the scale.
   // Returns whether it did.
   bool add_step(Step step);
+  // Keeps it unseen, which saves the reference's time. No step may follow.
+  bool add_last_step(Step step);
   // Of the latest step that was offered.
   const std::vector<Firing>& firings() const { return firings_; }
   // A step that was not kept has changed a tensor, so no other may follow.

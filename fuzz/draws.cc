@@ -6,7 +6,7 @@
 namespace stridewise::fuzz {
 namespace {
 
-constexpr int kDoublings = 14;
+constexpr int kDoublings = 6;
 
 int64_t draw_long_size(Rng& rng, int64_t longest) {
   const int64_t width = int64_t{1} << rng.below(std::bit_width(static_cast<uint64_t>(longest)));
@@ -126,6 +126,13 @@ Scalar draw_scalar(Rng& rng, DType dtype) {
   };
   if (is_complex(dtype) && rng.one_in(2)) return Complex<double>{real(), real()};
   return real();
+}
+
+Scalar draw_fill_value(Rng& rng, DType dtype) {
+  if (!rng.one_in(8)) return draw_scalar(rng, dtype);
+  if (dtype > DType::Int32) return rng.pick({65504.0, 65536.0, -1e39, 0x1p63, -0x1p63});
+  const int64_t bound = int64_t{1} << (8 * element_size(dtype) - rng.below(2));
+  return rng.pick({bound - 1, bound, -bound, -bound - 1});
 }
 
 Operand draw_format(Rng& rng, int64_t rank, bool may_preserve) {

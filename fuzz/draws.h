@@ -33,6 +33,8 @@ int64_t draw_extreme(Rng& rng);
 DType draw_dtype(Draft& draft);
 // A value that `dtype` can hold.
 Scalar draw_scalar(Rng& rng, DType dtype);
+// The same or, at times, one on either side of the limits of `dtype`.
+Scalar draw_fill_value(Rng& rng, DType dtype);
 // Omitted, or one that a tensor of that rank can have.
 Operand draw_format(Rng& rng, int64_t rank, bool may_preserve = true);
 

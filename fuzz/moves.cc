@@ -17,7 +17,7 @@ int64_t off_the_edge(Rng& rng, const Subject& subject, int64_t number) {
 }
 
 void break_list(Rng& rng, const Subject& subject, Dims& list) {
-  const int64_t way = list.empty() ? 0 : rng.below(6);
+  const int64_t way = list.empty() ? 0 : rng.below(7);
   const auto item = list.begin() + (list.empty() ? 0 : rng.below(std::ssize(list)));
   if (way == 0) {
     list.insert(item, rng.between(-1, 2));
@@ -25,6 +25,9 @@ void break_list(Rng& rng, const Subject& subject, Dims& list) {
     list.erase(item);
   } else if (way == 2) {
     *item = rng.pick(list);
+  } else if (way == 3) {
+    // Their product is 2^64 + 1, so that of the list stays the same if it wraps.
+    list.insert(item, {274'177, 67'280'421'310'721});
   } else {
     *item = off_the_edge(rng, subject, *item);
   }
@@ -114,6 +117,10 @@ void break_one_operand(Draft& draft, const Subject& subject, Step& step) {
     case ParamType::Int:
     case ParamType::IntOrInts:
       if (list == nullptr) operand = off_the_edge(rng, subject, number == nullptr ? 0 : *number);
+      if (list == nullptr && step.op->params[position].name.starts_with("dim") && rng.one_in(2)) {
+        operand = rng.pick(
+            {subject.rank() + 1, subject.rank(), -subject.rank() - 1, -subject.rank() - 2});
+      }
       [[fallthrough]];
     case ParamType::Ints:
       if (list != nullptr) break_list(rng, subject, *list);

@@ -44,7 +44,12 @@ Operands from_jagged(Draft& draft, const Subject& self) {
   if (!rng.one_in(3)) offsets.back() = total;
   if (!rng.one_in(3)) return on(self, offsets);
   Dims lengths(batch);
-  for (int64_t i = 0; i < batch; ++i) lengths[i] = draw_up_to(rng, offsets[i + 1] - offsets[i]);
+  // With lengths, rows may also lie in any order, and overlap.
+  const bool tangled = rng.one_in(3);
+  if (tangled) rng.shuffle(offsets);
+  for (int64_t i = 0; i < batch; ++i) {
+    lengths[i] = draw_up_to(rng, (tangled ? total : offsets[i + 1]) - offsets[i]);
+  }
   return on(self, offsets, lengths);
 }
 

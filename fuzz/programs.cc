@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 #include "conformance/case_builder.h"
+#include "fuzz/kernel_programs.h"
 #include "fuzz/moves.h"
 #include "fuzz/shrink.h"
 #include "reference/backend.h"
@@ -16,6 +18,7 @@ namespace stridewise::fuzz {
 namespace {
 
 constexpr int kAttemptsPerStep = 4;
+constexpr int kKernelRarity = 16;
 
 // How often each rule has fired with each outcome, and a program that ends in each of the rare
 // ones.
@@ -26,7 +29,8 @@ class Rarities {
     for (const Firing& firing : draft.firings()) {
       if (firing.outcome == Firing::Outcome::Accepted) continue;
       const auto [slot, is_new] =
-          positions_.try_emplace({firing.rule, firing.outcome}, seen_.size());
+          positions_[firing.outcome == Firing::Outcome::Refused].try_emplace(firing.rule,
+                                                                             seen_.size());
       Seen& seen = is_new ? seen_.emplace_back() : seen_[slot->second];
       if (++seen.count <= kRare && draft.scale() == kSmallScale) seen.program = draft.program();
     }
@@ -49,7 +53,8 @@ class Rarities {
     Case program;
   };
 
-  std::map<std::pair<const Rule*, Firing::Outcome>, std::size_t> positions_;
+  // By whether the rule refused.
+  std::array<std::unordered_map<const Rule*, std::size_t>, 2> positions_;
   std::vector<Seen> seen_;  // In the order of discovery, which no address decides.
 };
 
@@ -64,6 +69,11 @@ class Writer {
   }
 
   Case write(Rng rng) {
+    if (rng.one_in(kKernelRarity)) {
+      const int64_t scale = draw_kernel_scale(rng);
+      Draft draft(*reference_, claims_, rng, rng.pick(claims_.preserve), scale);
+      if (add_kernel_call(draft)) return std::move(draft).finish();
+    }
     const Case stem = rng.one_in(4) ? rarities_.draw(rng) : Case{};
     const int64_t scale = stem.steps.empty() ? draw_scale(rng) : kSmallScale;
     Draft draft(*reference_, claims_, rng,
@@ -73,7 +83,7 @@ class Writer {
     } else {
       replay(draft, stem);
     }
-    const int64_t steps = rng.between(1, scale > 64 * kSmallScale ? 3 : kMaxSteps);
+    const int64_t steps = rng.between(1, scale > 16 * kSmallScale ? 3 : kMaxSteps);
     const auto length = [&] { return std::ssize(draft.program().steps); };
     const int64_t wanted = std::min(length() + steps, kMaxSteps);
     for (int64_t left = kAttemptsPerStep * kMaxSteps; left > 0 && !draft.spoilt(); --left) {
@@ -90,15 +100,16 @@ class Writer {
  private:
   void add_first_input(Draft& draft) const {
     Rng& rng = draft.rng();
-    const DType dtype = draw_dtype(draft);
+    DType dtype = draw_dtype(draft);
     const Dims sizes = draw_sizes(rng, draft.scale());
     const bool far = claims_.features.contains(Feature::Sparse) &&
                      claims_.inputs == Inputs::Strided && draft.scale() == kSmallScale &&
-                     numel(sizes) > 0 && rng.one_in(200);
+                     numel(sizes) > 0 && rng.one_in(80);
     if (!far) {
       draft.add_input(dtype, sizes);
       return;
     }
+    if (claims_.dtypes.contains(DType::UInt8) && rng.one_in(2)) dtype = DType::UInt8;
     // Past 2^31 or 2^32, counted in bytes: in elements too where those are narrow.
     Layout layout = conformance::random_layout(rng, sizes);
     const int64_t reach =
@@ -126,15 +137,35 @@ class Writer {
 
   void add_step(Draft& draft) {
     Rng& rng = draft.rng();
+    if (!draft.program().steps.empty() && rng.one_in(16)) return echo(draft);
     const std::string name = rng.one_in(3) ? rng.pick(draft.live()) : draft.live().back();
     const Subject subject(name, draft[name]);
     const std::vector<Move>& moves = moves_[subject.kind];
     if (moves.empty()) return;
-    const Move move = rng.pick(moves);
+    Move move = rng.pick(moves);
+    // The same op twice in a row is what libraries fuse.
+    if (!draft.program().steps.empty() && rng.one_in(8)) {
+      const auto same = std::ranges::find(moves, draft.program().steps.back().op, &Move::op);
+      if (same != moves.end()) move = *same;
+    }
     Operands operands = move.draw(draft, subject);
     if (!operands) return;
     Step step = conformance::make_step(*move.op, std::move(*operands));
-    if (rng.one_in(12)) break_one_operand(draft, subject, step);
+    if (rng.one_in(10)) break_one_operand(draft, subject, step);
+    add(draft, std::move(step));
+  }
+
+  // Makes an earlier call again, most often after a write to its operand, which a cache may miss.
+  void echo(Draft& draft) {
+    Rng& rng = draft.rng();
+    Step step = rng.pick(draft.program().steps);
+    step.name.clear();
+    const std::vector<std::string> uses = step.uses();
+    if (!uses.empty() && claims_.ops.contains(ops::fill_.name) && !rng.one_in(4)) {
+      const Subject operand(uses[0], draft[uses[0]]);
+      if (operand.kind == Subject::Kind::List) return;
+      add(draft, conformance::make_step(ops::fill_, {uses[0], draw_scalar(rng, operand.dtype)}));
+    }
     add(draft, std::move(step));
   }
 

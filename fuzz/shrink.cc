@@ -4,8 +4,8 @@
 #include <rapidcheck/shrinkable/Create.h>
 
 #include <algorithm>
-#include <numeric>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "conformance/case_builder.h"
@@ -103,8 +103,9 @@ Layout packed(Layout layout) {
 }
 
 std::set<int64_t> nearer_zero(int64_t number) {
-  std::set<int64_t> numbers{
-      0, 1, 2, number / 2, number - number / 4, number - (number > 0 ? 1 : -1)};
+  std::set<int64_t> numbers{0, 1, 2, number / 2, number - (number > 0 ? 1 : -1)};
+  // Ever smaller steps, so that a distant threshold is not approached one at a time.
+  for (int64_t step = number / 4; step != 0; step /= 4) numbers.insert(number - step);
   numbers.erase(number);
   return numbers;
 }

@@ -71,10 +71,12 @@ Operands expand(Draft& draft, const Subject& self) {
 }
 
 Operands view_dtype(Draft& draft, const Subject& self) {
-  DType dtype = draw_dtype(draft);
-  // Wider elements seldom fit, so they get a second draw.
-  if (element_size(dtype) > element_size(self.dtype)) dtype = draw_dtype(draft);
-  return on(self, dtype);
+  const DType dtype = draw_dtype(draft);
+  const int64_t ratio = element_size(dtype) / element_size(self.dtype);
+  if (ratio < 2 || draft.rng().one_in(2)) return on(self, dtype);
+  // Wider elements seldom fit, so they get a tensor that is made for them.
+  const Dims sizes{draft.rng().between(1, 2), ratio * draft.rng().between(1, 2)};
+  return std::vector<Operand>{draft.add_input(self.dtype, sizes), dtype};
 }
 
 Operands transpose(Draft& draft, const Subject& self) {
@@ -111,8 +113,11 @@ Operands narrow(Draft& draft, const Subject& self) {
 Operands select(Draft& draft, const Subject& self) {
   const Axis axis(draft.rng(), self);
   if (self.rank() == 0 || axis.size == 0) return std::nullopt;
-  const int64_t index = draw_up_to(draft.rng(), axis.size - 1);
-  return on(self, axis.written, spell(draft.rng(), index, axis.size));
+  // At times an index that only the longer components have.
+  const bool past = self.kind == Subject::Kind::Nested && draft.rng().one_in(4);
+  const int64_t size = past ? self.longest[axis.position] : axis.size;
+  const int64_t index = draw_up_to(draft.rng(), size - 1);
+  return on(self, axis.written, spell(draft.rng(), index, size));
 }
 
 Operands slice(Draft& draft, const Subject& self) {

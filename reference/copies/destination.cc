@@ -5,6 +5,7 @@
 
 #include "reference/copies/conversion.h"
 #include "reference/copies/formats.h"
+#include "reference/views/mapping.h"
 #include "spec/rules/copies/allocation.h"
 #include "spec/rules/copies/overlap.h"
 #include "spec/rules/copies/writes.h"
@@ -78,6 +79,7 @@ void open_overwritten(const std::vector<Writer>& writers, int64_t written_width,
 
 Tensor new_tensor(DType dtype, Layout layout) {
   check_length(end_of(layout));
+  cite_vast_sizes(layout.sizes);
   cite(spec::kNewStorage);
   return allocate(dtype, std::move(layout));
 }

@@ -12,6 +12,7 @@ void add_copy_cases(Suite& suite, Depth depth) {
   copies::add_interaction_cases(suite);
   copies::add_random_fill_cases(suite);
   copies::add_kernel_cases(suite);
+  copies::add_fast_path_cases(suite);
 }
 
 }  // namespace stridewise::conformance

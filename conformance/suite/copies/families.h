@@ -9,6 +9,8 @@ namespace stridewise::conformance::copies {
 void add_layout_cases(Suite& suite);
 // Sizes that cross the seams of vectors, tiles and threads, and addresses past 2^31 and 2^32.
 void add_kernel_cases(Suite& suite);
+// Layouts and arguments for which libraries take a short cut.
+void add_fast_path_cases(Suite& suite);
 // Conversions, fill values, promotion and arithmetic.
 void add_value_cases(Suite& suite);
 // Both sides of the bounds on arguments.
