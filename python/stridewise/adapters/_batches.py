@@ -1,5 +1,6 @@
 """For libraries in which one kind of array serves as a dense tensor and as a nested one."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
@@ -9,6 +10,7 @@ from stridewise import kit
 
 # Such libraries have one layout, so only the formats that any rank can have are taken, and ignored.
 OPTIONS = {"memory_format": dict.fromkeys(("contiguous_format", "preserve_format"))}
+_MOST_ITEMS = 2**22
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,12 @@ def keeping_kind(op: Callable[..., Any]) -> Callable[..., Any]:
         return Batch(result) if isinstance(x, Batch) else result
 
     return call
+
+
+def check_affordable(sizes: list[int]) -> None:
+    """Their kernels spend memory on each list, so even an empty tensor can take gigabytes."""
+    if math.prod(size or 1 for size in sizes) > _MOST_ITEMS:
+        raise kit.Unsupported("the library would make an index of too many lists")
 
 
 def axis_of(dim: int, rank: int) -> int:

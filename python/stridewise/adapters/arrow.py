@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stridewise import kit
-from stridewise.adapters._batches import OPTIONS, Batch, array_of, axis_of, keeping_kind
+from stridewise.adapters._batches import OPTIONS, Batch, array_of, axis_of, check_affordable, keeping_kind
 
 
 def _levels(kind: Any) -> list[Any]:
@@ -54,7 +54,7 @@ def _from_list(tensors: list[Any], layout: str = "strided") -> Batch:
 def _select(x: Any, dim: int, index: int) -> Any:
     if _axis(array_of(x), dim) == 0:
         return _item(array_of(x)[index])
-    return keeping_kind(pc.list_element)(x, index=index)
+    return keeping_kind(lambda lists: pc.list_element(lists, index))(x)
 
 
 def _slice(x: Any, dim: int = 0, start: Any = None, end: Any = None, step: int = 1) -> Any:
@@ -75,7 +75,9 @@ def _unbind(x: Any, dim: int = 0) -> list[Any]:
 def _contiguous(x: Any, memory_format: None = None) -> Any:
     if not pa.types.is_large_list_view(x.type):
         raise kit.Unsupported("only a list view has holes to close")
-    return x.cast(pa.large_list(x.type.value_type))
+    lists = x.cast(pa.large_list(x.type.value_type))
+    lists.validate(full=True)  # Reading an invalid array is undefined.
+    return lists
 
 
 def _with_numbers(kind: Any, dtype: Any) -> Any:
@@ -143,9 +145,8 @@ class Arrow(kit.Adapter):
         return pa.array(elements, dtype)
 
     def shape(self, flat: Any, sizes: list[int]) -> Any:
+        check_affordable(sizes)
         for dim in range(len(sizes) - 1, 0, -1):
-            if sizes[dim] >= 2**31:
-                raise kit.Unsupported("the size of a fixed-size list has 32 bits")
             flat = _grouped(flat, math.prod(sizes[:dim]), sizes[dim])
         return flat if sizes else flat[0]
 

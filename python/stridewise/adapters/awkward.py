@@ -8,7 +8,7 @@ import awkward as ak
 import numpy as np
 
 from stridewise import kit
-from stridewise.adapters._batches import OPTIONS, Batch, array_of, axis_of, keeping_kind
+from stridewise.adapters._batches import OPTIONS, Batch, array_of, axis_of, check_affordable, keeping_kind
 from stridewise.adapters.numpy import NumPy
 
 
@@ -51,10 +51,15 @@ def _slice(x: Any, dim: int = 0, start: Any = None, end: Any = None, step: int =
     return _index(x, axis_of(dim, x.ndim), slice(start, end, step))
 
 
+def _items(x: Any) -> list[Any]:
+    # Iterating over a rectangular layout gives NumPy's arrays.
+    return [ak.Array(item) if x.ndim > 1 else item for item in x]
+
+
 def _unbind(x: Any, dim: int = 0) -> list[Any]:
     if axis_of(dim, array_of(x).ndim) != 0:
         raise kit.Unsupported("Awkward iterates only over the first dimension")
-    return list(array_of(x))
+    return _items(array_of(x))
 
 
 def _from_jagged(values: Any, offsets: list[int], lengths: list[int] | None = None) -> Batch:
@@ -99,7 +104,8 @@ def _like(make: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _to(x: Any, dtype: Any = None, memory_format: None = None, copy: bool = False) -> Any:
-    return ak.values_astype(x, _levels(_arrays_only(x))[-1].primitive if dtype is None else dtype)
+    own = _levels(_arrays_only(x))[-1].primitive
+    return ak.values_astype(x, own if dtype is None else dtype)
 
 
 _ON_EITHER_KIND: dict[str, Callable[..., Any]] = {
@@ -141,6 +147,7 @@ class Awkward(kit.Adapter):
         return self.numpy.make(elements, dtype)
 
     def as_strided(self, flat: Any, sizes: list[int], strides: list[int], offset: int) -> Any:
+        check_affordable(sizes)
         view = self.numpy.as_strided(flat, sizes, strides, offset)
         return ak.Array(ak.contents.NumpyArray(view)) if sizes else view
 
@@ -153,7 +160,7 @@ class Awkward(kit.Adapter):
     def nested(self, result: Any) -> kit.Nested | None:
         if not isinstance(result, Batch):
             return None
-        return kit.Nested("jagged", list(result.array), result.array)
+        return kit.Nested("jagged", _items(result.array), result.array)
 
 
 if __name__ == "__main__":

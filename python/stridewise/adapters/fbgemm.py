@@ -75,6 +75,8 @@ class Fbgemm(Torch):
         names = ("int32", "int64", "float16", "bfloat16", "float32")
         self.dtypes = {name: self.dtypes[name] for name in names}
         self.ops = {
+            # It has no views. With this the suite can look at an operand again after a call.
+            "alias": lambda x: x,
             "nested_tensor_from_jagged": _from_jagged,
             "to_padded_tensor": _to_padded,
             "padded_to_jagged": _from_padded,

@@ -35,6 +35,8 @@ OPS: dict[str, Callable[..., Any]] = {
 
 
 class TorchRefs(Torch):
+    refusals = (*Torch.refusals, ZeroDivisionError)
+
     def __init__(self) -> None:
         super().__init__()
         self.name = "torch-refs"
