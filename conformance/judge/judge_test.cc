@@ -182,6 +182,16 @@ TEST(Judge, TheUniversalProfileTakesEitherNestedLayout) {
   EXPECT_THAT(trial.faults(), ElementsAre(Shape));
 }
 
+TEST(Judge, TheUniversalProfileLetsAnEmptyBatchKeepItsRegularSizes) {
+  Trial trial(
+      "a = (2,3); n = nested_tensor([a], strided); e = n.narrow(0, 0, 0); "
+      "e.to_padded_tensor(0)");
+  trial.dense(2).sizes = {0, 0, 3};
+  EXPECT_THAT(trial.faults(), ElementsAre(Shape));
+  trial.claims.profile = Profile::Universal;
+  EXPECT_THAT(trial.faults(), IsEmpty());
+}
+
 TEST(Judge, TheUniversalProfileLeavesConventionsAlone) {
   Trial trial("(2,3).squeeze(0)");
   trial.answer.steps[0] = ErrorEntry{"ValueError", "the size is not 1"};

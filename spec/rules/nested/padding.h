@@ -20,6 +20,13 @@ inline const Rule kPaddedWidth{{
         "that a component has in that dimension.",
     .decides = {Aspect::Shape},
 }};
+inline const Rule kPaddedNoComponents{{
+    .id = "padded.no-components",
+    .statement = "A strided nested tensor of no components has no regular sizes. Without "
+                 "`output_size`, every size of its result is 0.",
+    .scope = Scope::Convention,
+    .decides = {Aspect::Shape},
+}};
 inline const Rule kPaddedOutputSize{{
     .id = "padded.output-size",
     .statement = "With `output_size`, the result has those sizes.",
