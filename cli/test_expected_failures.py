@@ -63,6 +63,15 @@ def test_an_entry_whose_cases_pass_is_stale_unless_it_is_included(tool, listing)
     assert tool.check("--expected", "outer.toml", *tool.fake("strides")).returncode == 0
 
 
+def test_an_included_list_may_include_what_was_included_before_it(tool, listing):
+    (tool.folder / "middle.toml").write_text('format = 1\ninclude = "list.toml"')
+    outer, arguments = tool.folder / "outer.toml", ("--expected", "outer.toml")
+    outer.write_text('format = 1\ninclude = ["list.toml", "middle.toml"]')
+    assert tool.check(*arguments, *tool.fake("strides")).returncode == 0
+    outer.write_text('format = 1\ninclude = "middle.toml"')
+    assert tool.check(*arguments, *tool.fake("strides")).returncode == 2
+
+
 def test_an_isolated_case_gets_a_process_of_its_own_and_is_never_stale(tool, listing):
     listing.write_text(STRIDES + "isolate = true")
     done = tool.check(*LISTED, *tool.fake("logs", "log"))

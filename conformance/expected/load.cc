@@ -126,11 +126,18 @@ void read_list(const toml::table& list, const std::filesystem::path& file, bool 
   }
   refuse_unknown_keys(list, {"format", "include", "suite", "failure", "passed"});
   if (const toml::node* others = list.get("include")) {
-    if (included) reject(others->source(), "an included list cannot include another");
     for_each_string(*others, "include", [&](const std::string& other) {
       const std::filesystem::path path = (file.parent_path() / other).lexically_normal();
       if (!std::filesystem::is_regular_file(path)) throw Malformed("no file " + path.string());
-      load_file(path, /*included=*/true, into);
+      if (!included) return load_file(path, /*included=*/true, into);
+      // So the outer list names every file that it uses, and there can be no cycle.
+      const auto from_it = [&](const ExpectedFailure& entry) {
+        return std::filesystem::equivalent(entry.file, path);
+      };
+      if (std::ranges::none_of(into.entries, from_it)) {
+        reject(others->source(),
+               fmt::format("an included list cannot include another; include {} first", other));
+      }
     });
   }
   if (const toml::node* suite = list.get("suite"); suite != nullptr && !included) {
