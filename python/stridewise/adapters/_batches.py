@@ -37,7 +37,7 @@ def keeping_kind(op: Callable[..., Any]) -> Callable[..., Any]:
 
 def check_affordable(sizes: list[int]) -> None:
     """Their kernels spend memory on each list, so even an empty tensor can take gigabytes."""
-    if math.prod(size or 1 for size in sizes) > _MOST_ITEMS:
+    if math.prod(max(size, 1) for size in sizes) > _MOST_ITEMS:
         raise kit.Unsupported("the library would make an index of too many lists")
 
 

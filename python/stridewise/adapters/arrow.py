@@ -8,7 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stridewise import kit
-from stridewise.adapters._batches import OPTIONS, Batch, array_of, axis_of, check_affordable, keeping_kind
+from stridewise.adapters._batches import (
+    OPTIONS,
+    Batch,
+    array_of,
+    axis_of,
+    check_affordable,
+    keeping_kind,
+)
 
 
 def _levels(kind: Any) -> list[Any]:
@@ -105,6 +112,7 @@ def _to_padded(x: Batch, padding: Any, output_size: list[int] | None = None) -> 
         width = output_size[1]
     else:
         raise kit.Unsupported("Arrow pads only the outermost lists")
+    check_affordable([len(lists), width, *regular])
     for size in reversed(regular):
         padding = [padding] * size
     with_nulls = pc.list_slice(lists, 0, width, return_fixed_size_list=True)

@@ -8,7 +8,14 @@ import awkward as ak
 import numpy as np
 
 from stridewise import kit
-from stridewise.adapters._batches import OPTIONS, Batch, array_of, axis_of, check_affordable, keeping_kind
+from stridewise.adapters._batches import (
+    OPTIONS,
+    Batch,
+    array_of,
+    axis_of,
+    check_affordable,
+    keeping_kind,
+)
 from stridewise.adapters.numpy import NumPy
 
 
@@ -86,6 +93,7 @@ def _to_padded(x: Batch, padding: Any, output_size: list[int] | None = None) -> 
     longest = _longest(array)
     if output_size is not None and len(output_size) != len(longest):
         raise kit.Unsupported("Awkward pads one dimension at a time, so it cannot count them")
+    check_affordable(output_size or longest)
     for axis, (size, lists) in enumerate(
         zip(output_size or longest, [x.array.type, *_levels(array)], strict=False)
     ):

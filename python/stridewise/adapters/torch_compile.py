@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch._inductor import config
 
+from stridewise import kit
 from stridewise.adapters.torch import Torch, serve
 
 Chain = Callable[[dict[str, Any]], Any]
@@ -27,4 +29,5 @@ class TorchCompile(Torch):
 
 
 if __name__ == "__main__":
+    config.compile_threads = kit.threads()
     serve(TorchCompile())
