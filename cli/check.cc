@@ -103,7 +103,10 @@ ExitCode check(const Settings& settings) {
                   progress.show(tally.cases(), tally.findings());
                 });
   progress.clear();
-  if (tally.cases() == 0 && !early_end) throw std::runtime_error("no case is selected");
+  // An empty shard still has results, or the others could not be merged.
+  if (tally.cases() == 0 && !early_end && selection.shard.empty()) {
+    throw std::runtime_error("no case is selected");
+  }
   if (verdicts) verdicts->commit();
 
   RunInfo run{.claims = examination.claims(),

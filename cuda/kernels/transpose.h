@@ -217,7 +217,8 @@ struct Channels {
   }
   STRIDEWISE_DEVICE int element_slot(const InPlane& place, int j) const {
     const auto element = static_cast<uint32_t>(place.first_element + j * channels);
-    return slot(element / kPack) * kPack + element % kPack;
+    // Unsigned, since that of an inactive thread may wrap.
+    return static_cast<uint32_t>(slot(element / kPack)) * kPack + element % kPack;
   }
 
   template <class Thread>

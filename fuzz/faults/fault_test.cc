@@ -30,13 +30,13 @@ TEST(PlantedFaults, CoverEveryReportedKind) {
 
 // The whole score takes minutes; see docs/fuzzing.md.
 TEST(PlantedFaults, ASampleIsCaughtAndShrunk) {
-  std::vector<double> steps;
-  for (std::size_t i = 0; i < all_faults().size(); i += 20) {
-    const auto caught = fuzz_until_caught(all_faults()[i], 1, {.programs = 50'000});
-    ASSERT_TRUE(caught) << all_faults()[i].name;
-    steps.push_back(static_cast<double>(caught->shrunk.steps.size()));
+  for (const char* name : {"view-count-wraps", "rand-like-seed-32", "longest-row-cached"}) {
+    const Fault& fault = *std::ranges::find(all_faults(), name, &Fault::name);
+    const auto caught = fuzz_until_caught(fault, 1, {.programs = 50'000});
+    ASSERT_TRUE(caught) << name;
+    EXPECT_LE(caught->shrunk.steps.size(), 4) << name;
+    EXPECT_LE(count_elements(caught->shrunk), 8) << name;
   }
-  EXPECT_LE(median(steps), 3);
 }
 
 TEST(PlantedFaults, HaveDistinctNames) {

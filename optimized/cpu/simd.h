@@ -8,7 +8,7 @@
 namespace stridewise::optimized::cpu {
 
 // Those that were built and that this machine can run, best first: avx3 (AVX-512), avx2, sse4,
-// neon, and Highway's portable scalar or emu128.
+// neon, and Highway's portable scalar.
 std::vector<std::string> simd_targets();
 
 std::string simd_target();

@@ -50,7 +50,7 @@ def test_the_starter_is_green_and_starts_once_for_all_workers(project):
     )
     outcomes, output = run_pytest(project, "-n2")
     assert set(outcomes.values()) == {"PASSED"}
-    assert {"reshape", "permute"} <= outcomes.keys()
+    assert {"reshape", "movedim"} <= outcomes.keys()
     assert "unsupported by the adapter" in output
     assert (project / "starts").read_text() == "x"
 
@@ -68,15 +68,15 @@ def test_a_bug_fails_its_op_until_it_is_listed(project):
 
 def test_an_adapter_that_cannot_start_is_no_pass_and_no_skip(project):
     edit(project / "stridewise_adapter.py", "import numpy", "import absent_library")
-    outcomes, output = run_pytest(project, "-k", "permute or flip")
-    assert outcomes == {"permute": "FAILED", "flip": "FAILED"}
+    outcomes, output = run_pytest(project, "-k", "movedim or flip")
+    assert outcomes == {"movedim": "FAILED", "flip": "FAILED"}
     assert "No module named 'absent_library'" in output
 
 
 def test_the_fixture_needs_its_mark(tmp_path):
     (tmp_path / "test_it.py").write_text("def test_it(stridewise_op): pass")
-    outcomes, output = run_pytest(tmp_path, "-k", "permute")
-    assert outcomes == {"permute": "ERROR"}
+    outcomes, output = run_pytest(tmp_path, "-k", "movedim")
+    assert outcomes == {"movedim": "ERROR"}
     assert "needs a mark" in output
 
 

@@ -3,7 +3,7 @@
 import subprocess
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import orjson
@@ -52,19 +52,18 @@ def faults(command: Sequence[str], workloads: Sequence[Workload]) -> dict[str, s
 
 @dataclass
 class _Remote(Contender):
-    """`names` is the case."""
-
+    case: Json = field(default_factory=dict)
     client: Client | None = None
     device: str = "cpu"
 
     def seconds_for(self, calls: int) -> float:
         assert self.client
-        answer = self.client.ask({**self.names, "time": calls}, _TIMEOUT)
+        answer = self.client.ask({**self.case, "time": calls}, _TIMEOUT)
         if "unsupported" in answer:
             raise _Declined(answer["unsupported"])
         seconds = answer.get("seconds")
         if not isinstance(seconds, float | int) or seconds <= 0:
-            raise AdapterFault(f"its answer to {self.names['id']} has no `seconds` above zero")
+            raise AdapterFault(f"its answer to {self.case['id']} has no `seconds` above zero")
         self.device = answer.get("device", "cpu")
         return seconds
 
@@ -90,7 +89,7 @@ class OutsideBench:
         route = Route(self.name, last["op"], EXISTING if writes else ALLOCATING)
         # A result of 64 MB is past what the protocol can list, so its twin of 1 MB vouches for it.
         fault = self._faults.get(case["id"].replace(LARGE, MEDIUM), "it was not verified")
-        subject = _Remote(route, case, client=self.client)
+        subject = _Remote(route, {}, case=case, client=self.client)
         try:
             if fault is None:
                 subject.seconds_for(1)  # Which may compile.

@@ -59,7 +59,7 @@ def finish(process):
 
 def results(name="results.json"):
     document = json.loads(Path(name).read_text())
-    del document["run"]["seconds"]
+    del document["run"]["seconds"], document["run"]["date"]
     return document
 
 

@@ -153,14 +153,21 @@ class Execution:
                 flat[at : at + 1] = adapter.make([element], dtype)
         else:
             raise Unsupported("a sparse storage")
-        if adapter.defines("as_strided"):
-            tensor = adapter.as_strided(flat, given.sizes, given.strides, given.offset)
-        elif _fills_its_storage(given):
-            tensor = adapter.shape(flat, given.sizes)
-        else:
-            raise Unsupported("an input that is not contiguous")
+        try:
+            tensor = self._lay_out(flat, given)
+        except adapter.refusals as error:
+            if math.prod(filter(None, given.sizes)) < 2**31:
+                raise
+            raise Unsupported("an empty or expanded input with vast sizes") from error
         self._storages[name] = given, flat
         self.bind(name, tensor)
+
+    def _lay_out(self, flat: Any, given: Input) -> Any:
+        if self.adapter.defines("as_strided"):
+            return self.adapter.as_strided(flat, given.sizes, given.strides, given.offset)
+        if not _fills_its_storage(given):
+            raise Unsupported("an input that is not contiguous")
+        return self.adapter.shape(flat, given.sizes)
 
     def _dtype_name(self, tensor: Any) -> str:
         dtype = self.adapter.dtype(tensor)

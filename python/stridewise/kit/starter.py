@@ -20,7 +20,7 @@ OPS: dict[str, Callable[..., Any]] = {
     "unsqueeze": lambda x, dim: np.expand_dims(x, dim),
     "expand": lambda x, size: np.broadcast_to(x, size),
     "transpose": lambda x, dim0, dim1: x.swapaxes(dim0, dim1),
-    "permute": lambda x, dims: x.transpose(dims),
+    "movedim": lambda x, source, destination: np.moveaxis(x, source, destination),
     "clone": lambda x: x.copy(),
     "zeros_like": lambda x, dtype=None: np.zeros_like(x, dtype),
 }
@@ -35,7 +35,7 @@ class Library(kit.Adapter):
     ops = OPS
     dtypes = DTYPES
     # The exceptions with which the library turns a call down. Any other is a fault of this file.
-    refusals = (ValueError, IndexError)
+    refusals = (ValueError, IndexError, OverflowError)
     # "pytorch" holds the library to PyTorch's conventions too.
     profile = "universal"
     # To add "aliasing", define `storage`; to add "strides", define `layout`.
