@@ -35,7 +35,8 @@ def _movedim(x: Any, source: Any, destination: Any) -> Any:
 
 
 def _assign(x: Any, value: Any) -> Any:
-    x[...] = value
+    # A slice goes through MLX's kernel, where `...` only puts the value in the array's place.
+    x[slice(None) if x.ndim else ...] = value
     return x
 
 

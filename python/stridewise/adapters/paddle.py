@@ -131,8 +131,7 @@ class Paddle(kit.Adapter):
             if tensor._is_shared_buffer_with(earlier):
                 return index
         # Not the tensor itself, which some ops move to another storage.
-        self._storages.append(paddle.Tensor())
-        tensor._share_buffer_to(self._storages[-1])
+        self._storages.append(paddle.as_strided(tensor, [0], [1]))
         return len(self._storages) - 1
 
     def read(self, tensor: Any) -> Any:
