@@ -17,7 +17,7 @@ struct Agreement {
   LayoutMatch layout = LayoutMatch::Exact;
   bool aliasing = true;
   bool values = true;
-  std::string_view aliases;  // What the implementation says that it aliases, if that differs.
+  std::string_view aliases;  // What it aliases, or may alias, in the implementation alone.
 };
 
 // Keeps views of the names in the case.

@@ -141,7 +141,9 @@ class Judge {
     const Difference all_strides = all_strides_difference(expected(), actual());
     const Difference strides =
         all_strides ? significant_strides_difference(expected(), actual()) : std::nullopt;
-    const std::string aliases = aliasing ? aliases_of(actual()).value_or("") : "";
+    const std::string aliases = !claimed_.contains(Aspect::Aliasing) ? possible_base()
+                                : aliasing ? aliases_of(actual()).value_or("")
+                                           : "";
     Agreement agreement{.aliasing = !aliasing && claimed_.contains(Aspect::Aliasing),
                         .values = !free_.contains(Aspect::Values),
                         .aliases = aliases};
@@ -165,6 +167,15 @@ class Judge {
     }
     evidence_.record(step(), truth(), agreement);
     return true;
+  }
+
+  // Where only a convention makes the result a copy, another library may give a view of `self`.
+  std::string possible_base() const {
+    const std::string* self = step().op->find("self") ? step().get<std::string>("self") : nullptr;
+    const bool may_be_view = self != nullptr && destination_of(step()) == nullptr &&
+                             claims_.profile == Profile::Universal &&
+                             truth().left_to_conventions().contains(Aspect::Aliasing);
+    return may_be_view ? *self : "";
   }
 
   Difference judge_values(Agreement& agreement) {
@@ -191,6 +202,8 @@ class Judge {
                         .aliasing = binding.contains(Aspect::Aliasing),
                         .values = binding.contains(Aspect::Values) &&
                                   (!generator || claims_.generators.contains(*generator))};
+    const std::string base = possible_base();
+    agreement.aliases = base;
     if (binding.contains(Aspect::Strides)) agreement.layout = LayoutMatch::Significant;
     if (binding.contains(Aspect::AllStrides)) agreement.layout = LayoutMatch::Exact;
     evidence_.record(step(), truth(), agreement);

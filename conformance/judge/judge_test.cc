@@ -145,6 +145,17 @@ TEST(Judge, WithoutAliasingAWriteOpensTheOtherTensors) {
   EXPECT_THAT(trial.faults(), ElementsAre(Values));
 }
 
+TEST(Judge, ACopyByConventionMayBeAViewThatIsWrittenThrough) {
+  Trial trial("x = (4); y = x.flip([]); y.fill_(0); x.alias()",
+              "x = (4); y = x.alias(); y.fill_(0); x.alias()");
+  trial.claims.aspects = {Aspect::Values};
+  EXPECT_THAT(trial.faults(), ElementsAre(Values));
+  trial.claims.profile = Profile::Universal;
+  EXPECT_THAT(trial.faults(), IsEmpty());
+  trial.test = parse_notation("x = (4); y = x.clone(); y.fill_(0); x.alias()");
+  EXPECT_THAT(trial.faults(), ElementsAre(Values));
+}
+
 TEST(Judge, BlamesAStrayWriteOnTheStepThatWrote) {
   Trial in_input("x = (4); y = x.narrow(0, 0, 2); y.fill_(0); y.unsqueeze(0)");
   in_input.answer.storages[0].second.bytes[11] = {};
