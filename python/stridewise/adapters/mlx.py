@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import mlx.core as mx
+import numpy as np
 
 from stridewise import kit
 from stridewise.adapters._arrays import SUBSCRIPTS, dtype_or_own, small_tensors
@@ -88,7 +89,8 @@ class Mlx(kit.Adapter):
         self.dtypes = {name: getattr(mx, "bool_" if name == "bool" else name) for name in names}
 
     def make(self, elements: list[Any], dtype: Any) -> Any:
-        return mx.array(elements, dtype)
+        # MLX's own conversion gives NaN other bits, which a view as another dtype would show.
+        return mx.array(np.array(elements, np.float16) if dtype == mx.float16 else elements, dtype)
 
     def as_strided(self, flat: Any, sizes: list[int], strides: list[int], offset: int) -> Any:
         if max(sizes, default=0) >= 2**31:

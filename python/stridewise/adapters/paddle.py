@@ -105,6 +105,7 @@ class Paddle(kit.Adapter):
 
     def __init__(self) -> None:
         paddle.set_device("cpu")
+        paddle.disable_signal_handler()  # It can hang after a crash.
         self.ops = OPS
         self.dtypes = {name: getattr(paddle, name) for name in kit.DTYPES}
         self._names = {dtype: name for name, dtype in self.dtypes.items()}
@@ -121,6 +122,8 @@ class Paddle(kit.Adapter):
         return paddle.to_tensor(np.array(elements, self._names[dtype]))
 
     def as_strided(self, flat: Any, sizes: list[int], strides: list[int], offset: int) -> Any:
+        if len(sizes) > 9:
+            raise kit.Unsupported("Paddle has at most 9 dimensions")
         return _as_strided(flat, sizes, strides, offset)
 
     def layout(self, tensor: Any) -> tuple[Sequence[int], int]:

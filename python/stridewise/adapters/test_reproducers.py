@@ -50,7 +50,7 @@ def applies(entry, module):
 def processes():
     """Each reproducer gets a process of its own, forked from one that has paid for the imports."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["pytest", "numpy", "torch"])
+    context.set_forkserver_preload(["pytest", "numpy", "torch", "paddle"])
     return context
 
 

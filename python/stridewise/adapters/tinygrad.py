@@ -8,7 +8,9 @@ from typing import Any
 from stridewise import kit
 from stridewise.adapters._arrays import SUBSCRIPTS, dtype_or_own, small_tensors
 
-os.environ.setdefault("DEV", "CPU")  # Read on import.
+# Both are read on import. Copies of the adapter use the cores, so it needs no pool of compilers.
+os.environ.setdefault("DEV", "CPU")
+os.environ.setdefault("PARALLEL", "0")
 
 from tinygrad import Tensor, dtypes
 
@@ -36,6 +38,11 @@ def _copy(x: Any, src: Any) -> Any:
     if src.dtype != x.dtype:
         raise kit.Unsupported("tinygrad's assign does not convert")
     return x.assign(src)
+
+
+def _stored(x: Any) -> Any:
+    # `tolist` widens a float16 in the kernel that computes it, where it has not been rounded yet.
+    return (x.contiguous() if x.dtype == dtypes.float16 else x).tolist()
 
 
 # Its `view` is `reshape` under another name, and it has nothing for the other ops.
@@ -91,7 +98,7 @@ class Tinygrad(kit.Adapter):
 
     def synchronize(self, result: Any) -> None:
         # Only reading runs the kernels, so that is where tinygrad may still turn a call down.
-        self._elements = {id(tensor): tensor.tolist() for tensor in small_tensors(result)}
+        self._elements = {id(tensor): _stored(tensor) for tensor in small_tensors(result)}
 
     def read(self, tensor: Any) -> Any:
         return self._elements[id(tensor)]
