@@ -104,7 +104,7 @@ ExitCode check(const Settings& settings) {
                 });
   progress.clear();
   // An empty shard still has results, or the others could not be merged.
-  if (tally.cases() == 0 && !early_end && selection.shard.empty()) {
+  if (tally.cases() == 0 && !early_end && !selection.shard) {
     throw std::runtime_error("no case is selected");
   }
   if (verdicts) verdicts->commit();
