@@ -102,8 +102,15 @@ Layout packed(Layout layout) {
   return layout;
 }
 
-std::set<int64_t> nearer_zero(int64_t number) {
-  std::set<int64_t> numbers{0, 1, 2, number / 2, number - (number > 0 ? 1 : -1)};
+struct BoldestFirst {
+  bool operator()(int64_t left, int64_t right) const {
+    return std::pair(std::abs(static_cast<double>(left)), left) <
+           std::pair(std::abs(static_cast<double>(right)), right);
+  }
+};
+
+std::set<int64_t, BoldestFirst> nearer_zero(int64_t number) {
+  std::set<int64_t, BoldestFirst> numbers{0, 1, 2, number / 2, number - (number > 0 ? 1 : -1)};
   // Ever smaller steps, so that a distant threshold is not approached one at a time.
   for (int64_t step = number / 4; step != 0; step /= 4) numbers.insert(number - step);
   numbers.erase(number);
@@ -329,7 +336,7 @@ class Shrinks {
     offer_operand(Dims{-1});
     for (Dims& fewer : without_some(list)) offer_operand(std::move(fewer));
     for (int64_t i = 0; i < std::min(std::ssize(list), kMostItems); ++i) {
-      std::set<int64_t> numbers = nearer_zero(list[i]);
+      auto numbers = nearer_zero(list[i]);
       numbers.insert(-1);
       for (const int64_t number : numbers) {
         Dims changed = list;
