@@ -115,6 +115,7 @@ Operands new_shape(Draft& draft, const Subject& self) {
 std::vector<Move> nested_moves() {
   using enum Subject::Kind;
   return {{&ops::nested_tensor, Dense, nested_tensor},
+          {&ops::nested_tensor, Dense, nested_tensor},
           {&ops::nested_tensor_from_jagged, Dense, from_jagged},
           {&ops::nested_narrow, Dense, nested_narrow},
           {&ops::padded_to_jagged, Dense, padded_to_jagged},

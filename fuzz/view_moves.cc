@@ -112,10 +112,11 @@ Operands narrow(Draft& draft, const Subject& self) {
 
 Operands select(Draft& draft, const Subject& self) {
   const Axis axis(draft.rng(), self);
-  if (self.rank() == 0 || axis.size == 0) return std::nullopt;
+  if (self.rank() == 0) return std::nullopt;
   // At times an index that only the longer components have.
-  const bool past = self.kind == Subject::Kind::Nested && draft.rng().one_in(4);
+  const bool past = self.kind == Subject::Kind::Nested && draft.rng().one_in(2);
   const int64_t size = past ? self.longest[axis.position] : axis.size;
+  if (size == 0) return std::nullopt;
   const int64_t index = draw_up_to(draft.rng(), size - 1);
   return on(self, axis.written, spell(draft.rng(), index, size));
 }
@@ -229,6 +230,8 @@ std::vector<Move> view_moves() {
           {&ops::narrow, Nested, narrow},
           {&ops::narrow_copy, Dense, narrow_copy},
           {&ops::select, Dense, select},
+          {&ops::select, Nested, select},
+          {&ops::select, Nested, select},
           {&ops::select, Nested, select},
           {&ops::slice, Dense, slice},
           {&ops::slice, Nested, slice},

@@ -45,8 +45,9 @@ void require_stable(const std::string& text, Rewrite rewrite) {
 
 template <class Read>
 void require_stable_json(const Json& json, Read read) {
-  require_stable(dump_json(json),
-                 [&](const std::string& text) { return dump_json(to_json(read(parse_json(text)))); });
+  require_stable(dump_json(json), [&](const std::string& text) {
+    return dump_json(to_json(read(parse_json(text))));
+  });
 }
 
 }  // namespace

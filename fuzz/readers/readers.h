@@ -1,5 +1,6 @@
-// Our readers, as functions of arbitrary bytes. Each returns whether the text was accepted. It throws
-// if a reader fails in any way but `Malformed`, or if what it read does not survive being written.
+// Our readers, as functions of arbitrary bytes. Each returns whether the text was accepted. It
+// throws if a reader fails in any way but `Malformed`, or if what it read does not survive being
+// written.
 #pragma once
 
 #include <string_view>

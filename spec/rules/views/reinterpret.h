@@ -33,8 +33,7 @@ inline const Rule kAsStridedReachFits{{
     .id = "as-strided.reach-fits",
     .statement = "The end of the last element, counted in bytes, fits in int64.",
     .scope = Scope::Convention,
-    .error = {ErrorType::RuntimeError,
-              "Storage size calculation overflowed with sizes={}{}"},
+    .error = {ErrorType::RuntimeError, "Storage size calculation overflowed with sizes={}{}"},
 }};
 inline const Rule kAsStridedInBounds{{
     .id = "as-strided.in-bounds",
