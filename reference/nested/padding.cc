@@ -71,7 +71,7 @@ Tensor pad_strided(const StridedNested& self, const Scalar& padding,
   cite(spec::kPaddedElements);
   const spec::Padded padded =
       spec::check_strided_padding(self.dtype, longest, uneven, padding, output_size);
-  if (self.batch() == 0 && self.rank() > 2 && !output_size) cite(spec::kPaddedNoComponents);
+  if (self.batch() == 0 && self.rank() > 1 && !output_size) cite(spec::kPaddedNoComponents);
   cite_sizes(longest, output_size, regular);
   return pad(self.dtype, components, row_major(padded.sizes), padded.padding);
 }

@@ -83,7 +83,11 @@ def _contiguous(x: Any, memory_format: None = None) -> Any:
     if not pa.types.is_large_list_view(x.type):
         raise kit.Unsupported("only a list view has holes to close")
     lists = x.cast(pa.large_list(x.type.value_type))
-    lists.validate(full=True)  # Reading an invalid array is undefined.
+    try:
+        lists.validate(full=True)
+    except pa.ArrowInvalid:
+        # That is a wrong answer, and no refusal. It is not safe to read, so nulls stand for it.
+        return pa.nulls(len(lists), lists.type)
     return lists
 
 
@@ -172,7 +176,9 @@ class Arrow(kit.Adapter):
     def nested(self, result: Any) -> kit.Nested | None:
         if not isinstance(result, Batch):
             return None
-        return kit.Nested("jagged", _unbind(result), result.array)
+        unreadable = kit.Unreadable([], [], 0)
+        components = [unreadable if item is None else item for item in _unbind(result)]
+        return kit.Nested("jagged", components, result.array)
 
     def unsupported(self, error: BaseException) -> bool:
         return isinstance(error, pa.ArrowNotImplementedError)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch._dynamo.exc import Unsupported
 from torch._inductor import config
 
 from stridewise import kit
@@ -26,6 +27,12 @@ class TorchCompile(Torch):
         torch.compiler.reset()
         compiled: Chain = torch.compile(chain, backend=self.backend, fullgraph=True, dynamic=False)
         return compiled
+
+    def unsupported(self, error: BaseException) -> bool:
+        # After a graph break the call would run uncompiled, which proves nothing.
+        graph_break = isinstance(error, Unsupported)
+        no_lowering = "LoweringException: NotImplementedError" in str(error)
+        return graph_break or no_lowering or super().unsupported(error)
 
 
 if __name__ == "__main__":
