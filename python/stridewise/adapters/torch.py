@@ -102,7 +102,14 @@ class Torch(kit.Adapter):
     name = "torch"
     version = torch.__version__
     profile = "pytorch"
-    refusals = (RuntimeError, IndexError, ValueError, TypeError, AssertionError, OverflowError)
+    refusals: tuple[type[BaseException], ...] = (
+        RuntimeError,
+        IndexError,
+        ValueError,
+        TypeError,
+        AssertionError,
+        OverflowError,
+    )
 
     def __init__(self, device: str = "cpu") -> None:
         self.device = torch.device(device)
