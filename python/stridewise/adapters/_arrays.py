@@ -36,7 +36,8 @@ def copying_expand(expand: Callable[..., Any]) -> Callable[..., Any]:
     """For a library that writes a broadcast out, where a view would cost nothing."""
 
     def guarded(x: Any, size: list[int]) -> Any:
-        if not is_small([abs(length) for length in size]):
+        # A -1 keeps a size of the input, which may be written out even for an empty result.
+        if not (is_small(x.shape) and is_small([abs(length) for length in size])):
             raise kit.Unsupported("a huge broadcast, which this library would write out")
         return expand(x, size)
 
