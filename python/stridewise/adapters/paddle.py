@@ -12,12 +12,23 @@ from stridewise.adapters._arrays import SUBSCRIPTS, copying_expand, dtype_or_own
 from stridewise.kit.wire import storage_needed
 
 
+def _is_in_storage(x: Any) -> bool:
+    # The stride of a dimension of size 1 addresses nothing, whatever it is.
+    strides = [stride * (size > 1) for size, stride in zip(x.shape, x.strides, strict=True)]
+    needed = storage_needed(x.shape, strides, x.offset // x.element_size()) * x.element_size()
+    return bool(min([x.offset, *strides]) >= 0 and needed <= x._holder_size())
+
+
 def _as_strided(x: Any, size: list[int], stride: list[int], storage_offset: Any = None) -> Any:
     # Paddle counts the offset in bytes.
     offset = x.offset if storage_offset is None else storage_offset * x.element_size()
     if not -(2**63) <= offset < 2**63:
         raise kit.Unsupported("an offset of more bytes than Paddle can count")
-    return paddle.as_strided(x, size, stride, offset)
+    result = paddle.as_strided(x, size, stride, offset)
+    # Paddle does not check this, nor need it, and a later write would damage the process.
+    if len(size) == len(stride) and min(size, default=1) > 0 and not _is_in_storage(result):
+        raise kit.Unsupported("a view that reaches outside its storage")
+    return result
 
 
 def _copy(x: Any, src: Any) -> Any:
@@ -138,13 +149,7 @@ class Paddle(kit.Adapter):
         return len(self._storages) - 1
 
     def read(self, tensor: Any) -> Any:
-        strides, offset = self.layout(tensor)
-        if len(strides) != tensor.ndim:
-            return None
-        # The stride of a dimension of size 1 addresses nothing, whatever it is.
-        strides = [stride * (size > 1) for size, stride in zip(tensor.shape, strides, strict=True)]
-        needed = storage_needed(tensor.shape, strides, offset) * tensor.element_size()
-        if min(offset, *strides, 0) < 0 or needed > tensor._holder_size():
+        if len(tensor.strides) != tensor.ndim or not _is_in_storage(tensor):
             return None
         elements = tensor.numpy()
         if tensor.dtype == paddle.bfloat16:

@@ -195,7 +195,8 @@ class Execution:
             count = math.prod(sizes)
             if count == 0:
                 entry["values"] = []
-            elif count <= wire.MAX_LISTED_ELEMENTS:
+            # A negative size is a finding, and reading such a tensor could make it a crash.
+            elif count <= wire.MAX_LISTED_ELEMENTS and min(sizes, default=0) >= 0:
                 elements = adapter.read(tensor)
                 if elements is not None:
                     entry["values"] = _encode(elements, dtype)

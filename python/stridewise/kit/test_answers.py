@@ -44,6 +44,15 @@ def test_aliases_name_the_input_or_the_earliest_step():
     assert answer["storages"] == {"x": [1, 2, 0, 4, 0, 6, 0, 8]}
 
 
+def test_a_result_with_a_negative_size_is_not_read():
+    class Negative(NumPy):
+        def sizes(self, tensor):
+            return [2, -3]
+
+    entry = run(step("alias"), adapter=Negative())["steps"][0]
+    assert entry["sizes"] == [2, -3] and "values" not in entry
+
+
 def test_counting_wraps_and_is_odd_or_even_for_bool():
     x = {"dtype": "bool", "sizes": [4], "first": 125}
     assert run(step("alias"), x=x)["steps"][0]["values"] == [True, False, False, True]
