@@ -109,7 +109,8 @@ class Run {
     }
     for (Outcome& finding : findings) {
       finding = localize(examiner, std::move(finding));
-      report(is_finding(finding.verdict) ? *shrunk(examiner, std::move(finding)) : finding);
+      if (is_finding(finding.verdict)) finding = *shrunk(examiner, finding);
+      report(finding);
     }
   }
 

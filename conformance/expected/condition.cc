@@ -131,7 +131,7 @@ Condition in_earlier_step(Predicate predicate) {
 }
 
 template <class Predicate>
-Condition of_error(Predicate predicate, bool wanted) {
+Condition of_error(const Predicate& predicate, bool wanted) {
   return [predicate, wanted](const Situation& situation) {
     const auto* error = std::get_if<ErrorEntry>(situation.actual);
     return situation.actual == nullptr || (error != nullptr && predicate(*error)) == wanted;

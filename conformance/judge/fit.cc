@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "conformance/case_builder.h"
 #include "conformance/download.h"
@@ -235,9 +236,9 @@ bool drop_unjudged_refusals(Case& test, Truth& truth, const Claims& claims) {
       lost_names.push_back(test.steps[i].name);
     }
   }
-  for (auto i = dropped.rbegin(); i != dropped.rend(); ++i) {
-    test.steps.erase(test.steps.begin() + static_cast<std::ptrdiff_t>(*i));
-    truth.steps.erase(truth.steps.begin() + static_cast<std::ptrdiff_t>(*i));
+  for (const std::size_t i : std::views::reverse(dropped)) {
+    test.steps.erase(test.steps.begin() + static_cast<std::ptrdiff_t>(i));
+    truth.steps.erase(truth.steps.begin() + static_cast<std::ptrdiff_t>(i));
   }
   if (test.observe) std::erase_if(*test.observe, is_lost);
   return true;

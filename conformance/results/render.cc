@@ -49,7 +49,7 @@ std::string dense_text(const Json& dense) {
 }
 
 std::string entry_text(const Json& entry) {
-  const std::string kind = text_at(entry, "kind");
+  std::string kind = text_at(entry, "kind");
   const auto values = [](const Json& json) {
     return json.contains("values") ? " " + values_text(json.at("values")) : "";
   };

@@ -135,7 +135,7 @@ Shard Shard::parse(std::string_view text) {
   const auto number = [](std::string_view digits) {
     int64_t value = 0;
     const char* end = digits.data() + digits.size();
-    return std::from_chars(digits.data(), end, value).ptr == end ? value : 0;
+    return std::from_chars(end - digits.size(), end, value).ptr == end ? value : 0;
   };
   const std::size_t slash = text.find('/');
   const Shard shard{number(text.substr(0, slash)),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "conformance/case_builder.h"
 #include "reference/elements.h"
@@ -43,9 +44,9 @@ Dims random_order(Rng& rng, int64_t rank) {
 Layout packed_layout(const Dims& sizes, const Dims& order) {
   Layout layout{sizes, Dims(sizes.size())};
   int64_t stride = 1;
-  for (auto dim = order.rbegin(); dim != order.rend(); ++dim) {
-    layout.strides[*dim] = stride;
-    stride *= std::max<int64_t>(sizes[*dim], 1);
+  for (const int64_t dim : std::views::reverse(order)) {
+    layout.strides[dim] = stride;
+    stride *= std::max<int64_t>(sizes[dim], 1);
   }
   return layout;
 }

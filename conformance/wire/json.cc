@@ -123,12 +123,12 @@ void wrong_type(const Json& json, std::string_view what, std::string_view wanted
 
 const Json& as_object(const Json& json, std::string_view what) {
   if (!json.is_object()) wrong_type(json, what, "an object");
-  return json;
+  return json;  // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 const Json& as_array(const Json& json, std::string_view what) {
   if (!json.is_array()) wrong_type(json, what, "a list");
-  return json;
+  return json;  // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 const std::string& as_string(const Json& json, std::string_view what) {

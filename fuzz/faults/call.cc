@@ -1,5 +1,7 @@
 #include "fuzz/faults/call.h"
 
+#include <ranges>
+
 #include <algorithm>
 
 #include "fuzz/faults/damage.h"
@@ -84,8 +86,8 @@ bool Call::refused() {
 }
 
 const Past* Call::origin(const Value& value) const {
-  for (auto past = history_.rbegin(); past != history_.rend(); ++past) {
-    if (returned(past->result, value)) return &*past;
+  for (const Past& past : std::views::reverse(history_)) {
+    if (returned(past.result, value)) return &past;
   }
   return nullptr;
 }

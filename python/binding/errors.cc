@@ -6,7 +6,7 @@ namespace {
 PyObject* unsupported_class = nullptr;
 
 PyObject* class_of(ErrorType type) {
-  return PyDict_GetItemString(PyEval_GetBuiltins(), name_of(type).data());
+  return PyDict_GetItemString(PyEval_GetBuiltins(), std::string(name_of(type)).c_str());
 }
 
 // Other exceptions pass through, to nanobind's own translator.

@@ -42,7 +42,7 @@ PyMethodDef* define(const Spelling& spelling, bool as_method) {
   Definition& definition = definitions->emplace_back();
   definition.doc = fmt::format("{}{}\n\n{}", op.name, spelling.signature(as_method), op.meaning);
   definition.method = {
-      op.name.data(),
+      op.name.data(),  // NOLINT(bugprone-suspicious-stringview-data-usage): a whole literal.
       reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(kEntryPoints.at(op.index))),
       METH_FASTCALL | METH_KEYWORDS, definition.doc.c_str()};
   return &definition.method;

@@ -81,7 +81,7 @@ void move_items(const Panel& panel) {
                   });
   } else if (item == kBytes) {
     move_each(panel, [](std::byte* to, const std::byte* from) HWY_ATTR { move<kBytes>(to, from); });
-  } else if constexpr (kBytes == 1 || kBytes == kLine) {
+  } else if constexpr (kBytes == 1 || kBytes == kLine) {  // NOLINT(bugprone-branch-clone)
     move_items<2 * kBytes>(panel);
   } else if (item < 2 * kBytes) {
     if constexpr (kBytes < kVector) {
