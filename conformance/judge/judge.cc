@@ -150,7 +150,12 @@ class Judge {
     if (all_strides) agreement.layout = strides ? LayoutMatch::Unknown : LayoutMatch::Significant;
 
     if (const Difference difference = judge_values(agreement)) {
-      blame_result(FaultKind::Values, *difference);
+      // A tensor that has left its storage was not spoiled by a write to that storage.
+      if (aliasing && aliases_of(actual()) && (claimed_ - free_).contains(Aspect::Aliasing)) {
+        blame(FaultKind::Values, *difference);
+      } else {
+        blame_result(FaultKind::Values, *difference);
+      }
       return false;
     }
     // A copy where a view was allowed, or the reverse, has other strides too.

@@ -165,6 +165,8 @@ TEST(Judge, BlamesAStrayWriteOnTheStepThatWrote) {
   Trial in_copy("x = (4); c = x.clone(); y = c.narrow(0, 1, 2); y.fill_(0); c.alias()");
   in_copy.spoil_value(3);
   EXPECT_EQ(in_copy.judgement().faults.at(0).op, &ops::fill_);
+  in_copy.dense(3).aliases = "x";  // It has moved, which no write does.
+  EXPECT_EQ(in_copy.judgement().faults.at(0).op, &ops::alias);
 
   Trial failed("x = (2,3); x.resize_([4], channels_last); x.alias()");
   failed.dense(1).sizes = {4};
