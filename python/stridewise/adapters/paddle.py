@@ -1,5 +1,6 @@
 """PaddlePaddle in dynamic mode on the CPU, where views share storage and show their strides."""
 
+import functools
 import warnings
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
@@ -13,10 +14,28 @@ from stridewise.kit.wire import storage_needed
 
 
 def _is_in_storage(x: Any) -> bool:
+    sizes = list(x.shape)
+    if len(x.strides) != len(sizes) or min(sizes, default=0) < 0:
+        return False
+    if 0 in sizes:
+        return True
     # The stride of a dimension of size 1 addresses nothing, whatever it is.
-    strides = [stride * (size > 1) for size, stride in zip(x.shape, x.strides, strict=True)]
-    needed = storage_needed(x.shape, strides, x.offset // x.element_size()) * x.element_size()
+    strides = [stride * (size > 1) for size, stride in zip(sizes, x.strides, strict=True)]
+    needed = storage_needed(sizes, strides, x.offset // x.element_size()) * x.element_size()
     return bool(min([x.offset, *strides]) >= 0 and needed <= x._holder_size())
+
+
+def _guarded(op: Callable[..., Any]) -> Callable[..., Any]:
+    """Paddle lets a view leave its storage, and using one could damage the process."""
+
+    @functools.wraps(op)
+    def guarded(*operands: Any, **named: Any) -> Any:
+        for given in (*operands, *named.values(), *named.get("tensors", ())):
+            if isinstance(given, paddle.Tensor) and not _is_in_storage(given):
+                raise kit.Unsupported("an earlier step made a view that leaves its storage")
+        return op(*operands, **named)
+
+    return guarded
 
 
 def _as_strided(x: Any, size: list[int], stride: list[int], storage_offset: Any = None) -> Any:
@@ -24,11 +43,7 @@ def _as_strided(x: Any, size: list[int], stride: list[int], storage_offset: Any 
     offset = x.offset if storage_offset is None else storage_offset * x.element_size()
     if not -(2**63) <= offset < 2**63:
         raise kit.Unsupported("an offset of more bytes than Paddle can count")
-    result = paddle.as_strided(x, size, stride, offset)
-    # Paddle does not check this, nor need it, and a later write would damage the process.
-    if len(size) == len(stride) and min(size, default=1) > 0 and not _is_in_storage(result):
-        raise kit.Unsupported("a view that reaches outside its storage")
-    return result
+    return paddle.as_strided(x, size, stride, offset)
 
 
 def _copy(x: Any, src: Any) -> Any:
@@ -117,7 +132,7 @@ class Paddle(kit.Adapter):
     def __init__(self) -> None:
         paddle.set_device("cpu")
         paddle.disable_signal_handler()  # It can hang after a crash.
-        self.ops = OPS
+        self.ops = {name: _guarded(op) for name, op in OPS.items()}
         self.dtypes = {name: getattr(paddle, name) for name in kit.DTYPES}
         self._names = {dtype: name for name, dtype in self.dtypes.items()}
         self._storages: list[Any] = []
@@ -149,7 +164,7 @@ class Paddle(kit.Adapter):
         return len(self._storages) - 1
 
     def read(self, tensor: Any) -> Any:
-        if len(tensor.strides) != tensor.ndim or not _is_in_storage(tensor):
+        if not _is_in_storage(tensor):
             return None
         elements = tensor.numpy()
         if tensor.dtype == paddle.bfloat16:
