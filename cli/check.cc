@@ -119,7 +119,9 @@ ExitCode check(const Settings& settings) {
     words.insert(words.end(), {"--only", test.id});
     return options.command_line("check", words);
   };
-  const Json results = tally.results(run);
+  Json results = tally.results(run);
+  // These may hold cases that an entry covers, and miss those that need it.
+  if (selection.quick || selection.exhaustive || early_end) results["stale"] = Json::array();
   const ExitCode exit_code = options.report.deliver(results);
   return update ? update_list(*update, results) : exit_code;
 }

@@ -63,6 +63,11 @@ def test_an_entry_whose_cases_pass_is_stale_unless_it_is_included(tool, listing)
     assert tool.check("--expected", "outer.toml", *tool.fake("strides")).returncode == 0
 
 
+def test_an_entry_that_only_the_fuzzer_needs_is_never_stale(tool, listing):
+    listing.write_text(STRIDES + "fuzz_only = true")
+    assert tool.check(*LISTED, "reference").results["stale"] == []
+
+
 def test_an_included_list_may_include_what_was_included_before_it(tool, listing):
     (tool.folder / "middle.toml").write_text('format = 1\ninclude = "list.toml"')
     outer, arguments = tool.folder / "outer.toml", ("--expected", "outer.toml")

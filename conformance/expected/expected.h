@@ -21,6 +21,7 @@ struct ExpectedFailure {
   std::string cause;
   bool by_design = false;
   bool isolate = false;
+  bool fuzz_only = false;
   std::string report;
   std::string versions;
   std::vector<std::string> platforms;

@@ -70,7 +70,7 @@ void add_kind(std::vector<FaultKind>& kinds, const std::string& name) {
 
 ExpectedFailure read_entry(const toml::table& table) {
   refuse_unknown_keys(table, {"name", "rule", "op", "kind", "when", "cause", "by_design", "report",
-                              "versions", "platforms", "isolate", "reproducer"});
+                              "versions", "platforms", "isolate", "reproducer", "fuzz_only"});
   const auto text = [&](std::string_view key) {
     return table.contains(key) ? value_of<std::string>(table.at(key), key, "a string") : "";
   };
@@ -84,6 +84,7 @@ ExpectedFailure read_entry(const toml::table& table) {
                         .cause = text("cause"),
                         .by_design = flag("by_design"),
                         .isolate = flag("isolate"),
+                        .fuzz_only = flag("fuzz_only"),
                         .report = text("report"),
                         .versions = text("versions"),
                         .reproducer = text("reproducer"),

@@ -48,7 +48,7 @@ void settle(Outcome& outcome, const ExpectedFailures& expected) {
       const Aspect aspect = aspect_of(kind).value_or(Aspect::Shape);
       return judgement.compared.contains(kind == FaultKind::Refused ? Aspect::Shape : aspect);
     };
-    if (!entry.isolate && !entry.included &&
+    if (!entry.isolate && !entry.fuzz_only && !entry.included &&
         entry.first_covered_step(outcome.test, outcome.truth, judgement.steps_judged) &&
         std::ranges::any_of(entry.kinds, was_compared)) {
       outcome.unneeded.push_back(&entry);
