@@ -27,7 +27,10 @@ void stream_row(const Panel& row, Writer& writer) {
   const bool near = std::abs(inner.from) <= kLine;
   const auto produce = [&](std::byte* place, int64_t first, int64_t count) {
     const std::byte* from = row.from + first * inner.from;
-    if (near) {
+    if (near && inner.from < 0 && row.outer.from != 0) {
+      // Rows that are read backwards start where no hardware prefetcher expects them.
+      prefetch(from + row.outer.from + count * inner.from, -count * inner.from);
+    } else if (near) {
       writer.read_ahead(from, count * inner.from);
     } else {
       const int64_t next = std::min(count, inner.count - first - count);
@@ -36,7 +39,7 @@ void stream_row(const Panel& row, Writer& writer) {
     }
     copy_panel({place, from, row.item, {count, inner.to, inner.from}});
   };
-  writer.write(row.to, inner.count, row.item, produce, near ? Writer::kShortPiece : Writer::kPiece);
+  writer.write(row.to, inner.count, row.item, produce);
 }
 
 void stream_panel(const Panel& panel, Writer& writer) {
@@ -55,9 +58,12 @@ void stream_panel(const Panel& panel, Writer& writer) {
     copy_panel(panel);
   } else {
     for (int64_t row = 0; row < outer.count; ++row) {
-      stream_row(
-          {panel.to + row * outer.to, panel.from + row * outer.from, panel.item, panel.inner},
-          writer);
+      stream_row({panel.to + row * outer.to,
+                  panel.from + row * outer.from,
+                  panel.item,
+                  panel.inner,
+                  {1, outer.to, outer.from}},
+                 writer);
     }
   }
 }

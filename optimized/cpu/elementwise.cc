@@ -29,7 +29,8 @@ void map_rows(RunKernel kernel, const Plan& plan, const Operands& operands, int6
       writer.read_ahead(other, count * operands.other.item);
       kernel(to, from, other, count);
     };
-    writer.write(place(operands.to, at.to), total, operands.to.item, produce, Writer::kShortPiece);
+    writer.write(place(operands.to, at.to), total, operands.to.item, produce,
+                 Writer::short_piece(operands.to.item, operands.from.item + operands.other.item));
   });
 }
 

@@ -144,10 +144,11 @@ Tiling choose_tiling(const Matrices& matrices, int64_t item, Stores stores) {
   }
   const int64_t longest = std::min<int64_t>(2048, 1024 * item);
   if (from_crowded || crowded(matrices.across.axes[0].stride.to)) {
-    return {item == 1 ? 256 : longest, item == 4 ? kLine : 2 * kLine};
+    return {longest, kLine};
   }
   // Short destination rows are taken more at a time.
-  return {longest, matrices.along.length > 64 ? 2 * kLine : 8 * kLine};
+  if (matrices.along.length <= 64) return {longest, 8 * kLine};
+  return {longest, item <= 4 ? kLine : 2 * kLine};
 }
 
 bool rows_start_on_lines(const Plan& plan, int64_t row_length, Operand to) {
@@ -200,6 +201,8 @@ bool try_transpose(const Plan& plan, Operand to, const std::byte* from, Effort e
   const bool streamed = effort.stores == Stores::Streamed;
   const bool shifts = streamed && !rows_start_on_lines(plan, along.length, to);
 
+  // Threads that share many rows of a cached destination fight over the lines between them.
+  const bool by_rows = !streamed && across.tiles > 2 * along.tiles;
   const int64_t per_matrix = along.tiles * across.tiles;
   const int64_t count = plan.numel() / (along.length * across.length) * per_matrix;
   parallel_for(effort.threads, count, [&](int64_t begin, int64_t end) {
@@ -207,8 +210,9 @@ bool try_transpose(const Plan& plan, Operand to, const std::byte* from, Effort e
     RowTable to_rows(across, &PerOperand::to, item);
     Cursor matrix(span_of(matrices.batch), plan.offset, begin / per_matrix);
     for (int64_t index = begin; index < end; ++index) {
-      const int64_t along_index = index % per_matrix / across.tiles;
-      const int64_t across_index = index % per_matrix % across.tiles;
+      const int64_t place = index % per_matrix;
+      const int64_t along_index = by_rows ? place % along.tiles : place / across.tiles;
+      const int64_t across_index = by_rows ? place / along.tiles : place % across.tiles;
       const int64_t column = along_index * along.tile;
       const int64_t row = across_index * across.tile;
       const int64_t extent = along.extent(along_index);

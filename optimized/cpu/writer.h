@@ -13,8 +13,13 @@ namespace stridewise::optimized::cpu {
 class Writer {
  public:
   static constexpr int64_t kPiece = 2048;
-  // A kernel that waits on memory runs up to twice as fast on pieces this short.
   static constexpr int64_t kShortPiece = 512;
+
+  // A kernel that waits on memory runs up to twice as fast on short pieces, the shorter the more it
+  // reads. The arguments are bytes for each unit.
+  static int64_t short_piece(int64_t written, int64_t read) {
+    return read > written ? kShortPiece / 2 : kShortPiece;
+  }
 
   explicit Writer(Stores stores) : stores_(stores) {}
   Writer(const Writer&) = delete;
@@ -51,9 +56,11 @@ class Writer {
   // `value` has `item` bytes, a power of two up to 16.
   void fill(std::byte* to, const std::byte* value, int64_t item, int64_t count);
 
-  // When streaming, asks for the source of a later piece, given that of this one.
+  // When streaming, asks for the source of a later piece, given that of this one. `bytes` is
+  // negative for a source that is read backwards.
   void read_ahead(const std::byte* from, int64_t bytes) const {
-    if (stores_ == Stores::Streamed) prefetch(from + kPiece, bytes);
+    if (stores_ == Stores::Cached) return;
+    prefetch(bytes < 0 ? from - kPiece + bytes : from + kPiece, std::abs(bytes));
   }
 
  private:
