@@ -82,6 +82,7 @@ ExitCode check(const Settings& settings) {
   catch_interrupts();
   const std::unique_ptr<Target> target = options.open();
   Examination examination(*target, options.judging.aspects(), std::move(expected));
+  if (selection.quick) examination.hold_back_isolated();
 
   CaseSource source = selection.chosen(candidates, examination.claims());
   if (settings.budget) source = most_telling_first(source, examination.claims());

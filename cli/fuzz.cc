@@ -61,6 +61,7 @@ ExitCode run_fuzzer(const Settings& settings) {
   catch_interrupts();
   const std::unique_ptr<Target> target = options.open();
   Examination examination(*target, options.judging.aspects(), std::move(expected));
+  examination.hold_back_isolated();
   std::cout << fmt::format("Fuzzing with --seed {}\n\n", static_cast<int64_t>(campaign.seed))
             << std::flush;
 

@@ -15,6 +15,7 @@ void SparseStorage::download(std::int64_t position, std::span<std::byte> bytes) 
 
 void SparseStorage::write(std::int64_t position, std::span<const std::byte> bytes,
                           Certainty certainty) {
+  if (reinterpreted_ && certainty == Certainty::Approximate) certainty = Certainty::Open;
   check_bounds(position, bytes.size());
   while (!bytes.empty()) {
     const std::size_t start = position % kPageSize;
@@ -50,6 +51,7 @@ Certainty SparseStorage::read(std::int64_t position, std::span<std::byte> bytes,
 }
 
 void SparseStorage::open_approximate_bytes() {
+  reinterpreted_ = true;
   for (auto& [number, page] : pages_) {
     for (Cell& cell : page) {
       if (cell.certainty == Certainty::Approximate) cell.certainty = Certainty::Open;

@@ -29,6 +29,7 @@ class SparseStorage final : public Storage {
   // Reads one element of `dtype`.
   Certainty read(std::int64_t position, std::span<std::byte> bytes, DType dtype) const;
   // For when the bytes may be read as another dtype, which would depend on their exact bits.
+  // That holds for later writes too.
   void open_approximate_bytes();
 
  private:
@@ -41,6 +42,7 @@ class SparseStorage final : public Storage {
   void check_bounds(std::int64_t position, std::size_t count) const;
 
   std::int64_t size_;
+  bool reinterpreted_ = false;
   // A page is only as long as its last written byte needs.
   std::map<std::int64_t, std::vector<Cell>> pages_;
 };

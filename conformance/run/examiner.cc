@@ -109,7 +109,7 @@ Examination::Examination(Target& target, Aspects aspects, ExpectedFailures expec
 
 bool Examination::admit_alone(const ExpectedFailure& entry) {
   const std::lock_guard lock(mutex_);
-  return run_alone_[&entry]++ < kCasesRunAlone;
+  return runs_isolated_ && run_alone_[&entry]++ < kCasesRunAlone;
 }
 
 void Examination::charge(const Outcome& crashed_or_timed_out, double seconds) {

@@ -28,6 +28,8 @@ class Examination {
 
   // A process takes seconds to start, so a known way of killing one is tried only so often.
 
+  // For a short run, which those processes would make several times as long.
+  void hold_back_isolated() { runs_isolated_ = false; }
   // Whether another case of an `isolate` entry gets a process.
   bool admit_alone(const ExpectedFailure& entry);
   void charge(const Outcome& crashed_or_timed_out, double seconds);
@@ -44,6 +46,7 @@ class Examination {
   Target& target_;
   Claims claims_;
   ExpectedFailures expected_;
+  bool runs_isolated_ = true;
   std::mutex mutex_;
   std::map<const ExpectedFailure*, int> run_alone_;
   std::map<FindingKey, Cost> costs_;
