@@ -1,6 +1,5 @@
 """Finds the rows that are slower than in a baseline, on a machine that may be noisy."""
 
-import statistics
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -20,18 +19,10 @@ def _key(row: Json) -> tuple[str, str, str]:
     return row["workload"], row["size"], row["mode"]
 
 
-def _undisturbed(timing: Json) -> float:
-    return float(min(timing["samples"]))
-
-
-def _typical(timing: Json) -> float:
-    return float(statistics.median(timing["samples"]))
-
-
-def slowdown(row: Json, before: Json, subject: str) -> float:
-    """In yardsticks. Whatever is doubtful counts for the new row, so that noise raises no alarm."""
-    now = _typical(row["times"][subject]) / _typical(row["yardstick"])
-    return now / (_typical(before["times"][subject]) / _typical(before["yardstick"]))
+def _in_yardsticks(row: Json, subject: str) -> float:
+    """On one thread, since the speed of several depends on which cores they get."""
+    timing = row.get("one_thread") or row["times"][subject]
+    return float(timing["seconds"] / row["yardstick"]["seconds"])
 
 
 def mismatch(baseline: Json, run: Json) -> str | None:
@@ -63,7 +54,7 @@ def regressions(
     suspects: list[Json] = []
     for attempt in range(ATTEMPTS):
         for row, before in shared_rows(baseline, again(suspects) if attempt else run):
-            change = slowdown(row, before, run["subject"])
+            change = _in_yardsticks(row, run["subject"]) / _in_yardsticks(before, run["subject"])
             least[_key(row)] = min(change, least.get(_key(row), change))
         suspects = [row for row in run["rows"] if least.get(_key(row), 0) > 1 + tolerance]
         if not suspects:

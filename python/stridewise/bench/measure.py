@@ -7,7 +7,7 @@ from typing import Any
 
 from stridewise.bench.libraries import Library
 from stridewise.bench.scene import Scene
-from stridewise.bench.timing import Contender, Turns, limits
+from stridewise.bench.timing import Alone, Contender, Turns, limits
 from stridewise.bench.workload import LIMIT, OURS, Route, Workload, WrongResult
 from stridewise.kit.wire import Json
 
@@ -58,8 +58,15 @@ class Bench:
         self.turns.hand_to(LIMIT, workload)
         bounds = limits(workload, self.threads)
 
+        alone = {
+            ours.route.mode: Alone(ours.route, ours.names, ours.estimate)
+            for ours in contenders
+            if ours.route.library == OURS and self.threads > 1 and workload.written > 1 << 17
+        }
+
         # Sorted so that each OpenMP runtime has one stretch of every round.
-        order = bounds + sorted(contenders, key=lambda contender: contender.route.library != OURS)
+        order = [*bounds, *alone.values()]
+        order += sorted(contenders, key=lambda contender: contender.route.library != OURS)
         turns = [self._turns_of(contender, contenders) for contender in order]
         for turn in range(self.rounds):
             for contender, count in zip(order, turns, strict=True):
@@ -75,6 +82,8 @@ class Bench:
                     by_library.setdefault(contender.route.library, []).append(contender)
             times = {library: fastest(its) for library, its in by_library.items()}
             rows.append(row_of(workload, mode, times, bounds))
+            if mode in alone:
+                rows[-1]["one_thread"] = fastest([alone[mode]])
         for contender in order:
             contender.names.clear()  # They form cycles, and hold hundreds of megabytes.
         return rows

@@ -42,6 +42,19 @@ def test_nor_does_noise_that_passes():
     assert regressions(lambda: run({"a": 2 * noise.choice([1, 1.5]), "b": 3})) == []
 
 
+def test_one_thread_is_judged_and_not_several():
+    def threaded(seconds, alone):
+        result = run({"a": seconds})
+        result["rows"][0]["one_thread"] = {"seconds": alone}
+        return result
+
+    def fails(*times):
+        return gate.regressions(threaded(2, 4), threaded(*times), 0.15, lambda _: threaded(*times))
+
+    assert not fails(5, 4)
+    assert fails(2, 5.2)
+
+
 def test_only_equal_shapes_and_settings_are_compared():
     assert gate.shared_rows(BASELINE, run({"a": 9}, shape="9x9")) == []
     assert "threads" in gate.mismatch(BASELINE, {**BASELINE, "threads": 1})

@@ -46,6 +46,18 @@ class Contender:
         self.samples.append(self.seconds_for(calls) / calls)
 
 
+class Alone(Contender):
+    """One of our routes on one thread."""
+
+    def seconds_for(self, calls: int) -> float:
+        threads = sw.get_num_threads()
+        sw.set_num_threads(1)
+        try:
+            return super().seconds_for(calls)
+        finally:
+            sw.set_num_threads(threads)
+
+
 class Turns:
     """Where two OpenMP runtimes are loaded, lets one fall asleep before the other gets to work."""
 
@@ -67,14 +79,15 @@ def _arena(bits: int) -> sw.Tensor:
 
 
 def limits(workload: Workload, threads: int) -> list[Contender]:
-    """Ways to read and write as many bytes as the workload must. The first is the yardstick."""
+    """Ways to read and write as many bytes as the workload must. The first is the yardstick,
+    on one thread."""
     moved = max(workload.written, (workload.read + workload.written) // 2)
     copied = min(workload.read, moved)
     arena = _arena(max(2 * (moved + 4096), 8 << 20).bit_length())
     out, source = arena[:moved], arena[-(-moved // 4096) * 4096 + _APART :][:copied]
     names = {"move": _move_bytes, "out": out, "source": source}
     names |= {"head": out[:copied], "tail": out[copied:]}
-    teams = dict.fromkeys([threads, 1] if moved > 1 << 17 else [1])
+    teams = dict.fromkeys([1, threads] if moved > 1 << 17 else [1])
     codes = [f"move(out, source, {team})" for team in teams]
     if moved > 1 << 17:
         # Our own plain copy and fill stream their stores, and the C library's may not.

@@ -54,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--size", action="append", default=[], choices=workloads.ALL_SIZES)
     add("--peer", action="append", choices=[*libraries.PEERS, "none"], help="default: all")
     add("--seed", type=int, default=0, help="draws the shapes; default 0")
-    add("--threads", type=_positive, default=min(2, results.cores()), help="default 2")
+    add("--threads", type=_positive, help="default 2, and 1 for an adapter")
     add("--rounds", type=_positive, default=9, help="samples of each contender; default 9")
     add("--list", action="store_true", help="print the workloads and their shapes, and stop")
     add("--json", type=_output, metavar="FILE", help="write the results, for `stridewise report`")
@@ -85,6 +85,7 @@ def _gate(baseline: Json, run: Json, plan: Plan, percent: int) -> int:
     def again(rows: Sequence[Json]) -> Json:
         print(f"Timing {len(rows)} again", flush=True)
         narrowed = plan._replace(rows={(row["workload"], row["size"]) for row in rows}, peers=[])
+        narrowed = narrowed if plan.command else narrowed._replace(threads=1)
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             return process.submit(execute, narrowed).result()
 
@@ -117,7 +118,8 @@ def _bench(options: argparse.Namespace, command: list[str]) -> int:
 
     rows = {(workload.id, workload.size) for workload in chosen}
     peers = options.peer or libraries.PEERS
-    plan = Plan(command, rows, peers, options.seed, options.threads, options.rounds)
+    threads = options.threads or (1 if command else min(2, results.cores()))
+    plan = Plan(command, rows, peers, options.seed, threads, options.rounds)
     run = execute(plan, _show)
     for entry in run["left_out"]:
         _show("Left out: {library} on {workload} at {size}, {reason}".format(**entry))
