@@ -21,33 +21,37 @@ namespace {
 
 bool died(FaultKind kind) { return kind == FaultKind::Crashed || kind == FaultKind::TimedOut; }
 
+bool is_tensor(const Entry& entry) {
+  return std::holds_alternative<DenseEntry>(entry) || std::holds_alternative<NestedEntry>(entry);
+}
+
 }  // namespace
 
 Outcome localize(Examiner& examiner, Outcome finding) {
   if (finding.fault->op == nullptr || died(finding.fault->kind)) return finding;
-  Case watched = finding.test;
-  watched.steps.clear();
-  watched.observe.reset();
+  Case prefix = finding.test;
+  prefix.steps.clear();
+  prefix.observe.reset();
   std::vector<std::string> tensors;
-  for (const Input& input : watched.inputs) tensors.push_back(input.name);
-  for (std::size_t i = 0; i < finding.test.steps.size(); ++i) {
-    const Step& step = watched.steps.emplace_back(finding.test.steps[i]);
-    const Entry& entry = finding.truth.steps[i].entry;
-    if (destination_of(step) != nullptr && i <= finding.fault->seen_at) {
-      for (const std::string& name : tensors)
-        watched.steps.push_back(make_step(ops::alias, {name}));
-    } else if (!step.name.empty() && (std::holds_alternative<DenseEntry>(entry) ||
-                                      std::holds_alternative<NestedEntry>(entry))) {
-      tensors.push_back(step.name);
+  for (const Input& input : prefix.inputs) tensors.push_back(input.name);
+  for (std::size_t i = 0; i < finding.fault->step; ++i) {
+    const Step& step = prefix.steps.emplace_back(finding.test.steps[i]);
+    if (destination_of(step) == nullptr) {
+      if (!step.name.empty() && is_tensor(finding.truth.steps[i].entry))
+        tensors.push_back(step.name);
+      continue;
     }
+    Case watched = prefix;
+    for (const std::string& name : tensors) watched.steps.push_back(make_step(ops::alias, {name}));
+    Outcome outcome = examiner.examine(std::move(watched));
+    const auto excuses_it = [&](const auto& excuse) {
+      return destination_of(outcome.test.steps[excuse.second.step]) != nullptr &&
+             excuse.second.seen_at > excuse.second.step;
+    };
+    if (is_finding(outcome.verdict) || std::ranges::any_of(outcome.excuses, excuses_it))
+      return outcome;
   }
-  if (watched.steps.size() == finding.test.steps.size()) return finding;
-  Outcome outcome = examiner.examine(std::move(watched));
-  // If the looks hide the fault, as they can in a lazy library, the finding stands.
-  const bool excused_write = std::ranges::any_of(outcome.excuses, [&](const auto& excuse) {
-    return destination_of(outcome.test.steps[excuse.second.step]) != nullptr;
-  });
-  return std::move(is_finding(outcome.verdict) || excused_write ? outcome : finding);
+  return finding;
 }
 
 Outcome minimize(Examiner& examiner, Outcome finding, Clock::time_point deadline) {

@@ -9,8 +9,9 @@ namespace stridewise::fuzz {
 
 using Clock = std::chrono::steady_clock;
 
-// A write that goes astray shows only when a later op reads it. This runs the case again with a
-// look at every tensor after each write, so that the write is blamed, or excused, and not that op.
+// A write that goes astray shows only when a later op reads it. This runs the case up to each
+// earlier write and then looks at every tensor, so that the write is blamed, or excused, and not
+// that op.
 conformance::Outcome localize(conformance::Examiner& examiner, conformance::Outcome finding);
 
 // The smallest relative found by `deadline` that fails under the same rule, in the same op and in
