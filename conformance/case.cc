@@ -46,7 +46,7 @@ class Hasher {
       state_ = mix(state_, static_cast<std::uint64_t>(value));
     } else if constexpr (requires { value.index(); }) {
       add(value.index());
-      std::visit([this](const auto& held) { add(held); }, value);
+      std::visit([this](const auto& held) { this->add(held); }, value);
     } else {
       add(std::size(value));
       for (const auto& item : value) add(item);

@@ -77,9 +77,10 @@ std::string draw_partner(Draft& draft, const Subject& subject, DType dtype, cons
     }
   }
   // An empty tensor may have sizes that no input could.
-  if (std::ranges::any_of(sizes, [](int64_t size) { return size > INT32_MAX / 2; })) {
-    return subject.name;
-  }
+  double span = 1;
+  for (const int64_t size : sizes) span *= static_cast<double>(std::max<int64_t>(size, 1));
+  const bool empty = std::ranges::count(sizes, 0) > 0;
+  if (span > static_cast<double>(empty ? INT32_MAX : 64 * draft.scale())) return subject.name;
   const auto& tensor = std::get<Tensor>(subject.value);
   if (dtype == subject.dtype && draft.claims().ops.contains("as_strided") && rng.one_in(4)) {
     Layout layout = sizes == subject.sizes && rng.one_in(2)

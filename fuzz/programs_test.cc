@@ -50,6 +50,12 @@ TEST(Programs, UseEveryOpAndAreMostlyValid) {
   EXPECT_LT(refused, steps / 4);
 }
 
+TEST(Programs, AreWellFormedCases) {
+  for (const Case& program : draw(everything(), 2, 300)) {
+    EXPECT_NO_THROW(case_from_json(to_json(program)));
+  }
+}
+
 TEST(Programs, KeepToTheClaims) {
   const Claims claims{.ops = {"alias", "cat", "to", "transpose"},
                       .dtypes = {DType::Int8, DType::Float32}};

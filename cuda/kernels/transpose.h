@@ -212,13 +212,13 @@ struct Channels {
   }
 
   // An odd number of channels spreads a plane over the banks by itself. An even one needs gaps.
-  STRIDEWISE_DEVICE int slot(int packet) const {
+  // Unsigned, since that of an inactive thread may wrap.
+  STRIDEWISE_DEVICE uint32_t slot(uint32_t packet) const {
     return packet + (channels % 2 == 0 ? packet / kBankRow * kGap : 0);
   }
   STRIDEWISE_DEVICE int element_slot(const InPlane& place, int j) const {
     const auto element = static_cast<uint32_t>(place.first_element + j * channels);
-    // Unsigned, since that of an inactive thread may wrap.
-    return static_cast<uint32_t>(slot(element / kPack)) * kPack + element % kPack;
+    return slot(element / kPack) * kPack + element % kPack;
   }
 
   template <class Thread>

@@ -59,7 +59,7 @@ class Writer {
   // When streaming, asks for the source of a later piece, given that of this one. `bytes` is
   // negative for a source that is read backwards.
   void read_ahead(const std::byte* from, int64_t bytes) const {
-    if (stores_ == Stores::Cached) return;
+    if (stores_ == Stores::Cached || bytes == 0) return;
     prefetch(bytes < 0 ? from - kPiece + bytes : from + kPiece, std::abs(bytes));
   }
 
