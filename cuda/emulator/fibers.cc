@@ -18,7 +18,7 @@ struct Stack {
   std::size_t size = 0;
 };
 
-// AddressSanitizer must be told when the stack changes. A null `state` leaves a stack for good.
+// AddressSanitizer must be told when the stack changes.
 #ifdef STRIDEWISE_SANITIZED
 void leave(void** state, Stack next) {
   __sanitizer_start_switch_fiber(state, next.bottom, next.size);
@@ -82,7 +82,9 @@ class Fibers::Fiber {
       idle_ = true;
       pause();
     }
-    leave(nullptr, caller_stack_);
+    // With no state, ASan would free the frames that still have to return.
+    void* state = nullptr;
+    leave(&state, caller_stack_);
     return std::move(caller_);
   }
 
