@@ -27,7 +27,8 @@ struct Settings {
 
 std::string verdict_line(const Outcome& outcome) {
   Json line{{"id", outcome.test.id}, {"verdict", name_of(outcome.verdict)}};
-  if (outcome.fault) line["detail"] = outcome.fault->detail;
+  const std::string& detail = outcome.fault ? outcome.fault->detail : outcome.judgement.reason;
+  if (!detail.empty()) line["detail"] = detail;
   return dump_json(line) + '\n';
 }
 

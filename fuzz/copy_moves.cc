@@ -160,6 +160,7 @@ std::vector<Move> copy_moves() {
   // Writes stand twice: they are what shows a wrong alias.
   std::vector<Move> moves{{&ops::flip, Dense, flip},
                           {&ops::cat, Dense, cat},
+                          {&ops::to, Dense, to},
                           {&ops::neg, Dense, neg},
                           {&ops::add, Dense, add},
                           {&ops::copy_, Dense, copy},

@@ -46,7 +46,8 @@ Input with_special_values(Rng& rng, const Input& input) {
   for (Scalar& value : values) {
     value = rng.pick(input.dtype <= DType::Int64 ? kIntegers : kReals);
     if (is_complex(input.dtype)) {
-      value = Complex<double>{std::get<double>(value), std::get<double>(rng.pick(kReals))};
+      value = Complex<double>{rng.one_in(4) ? 0.0 : std::get<double>(value),
+                              std::get<double>(rng.pick(kReals))};
     }
   }
   return make_listed_input(input.dtype, input.layout, values);
@@ -79,10 +80,17 @@ std::string Draft::add_input(DType dtype, const Dims& sizes, Overlap overlap) {
     layout = packed_layout(whole, sizes.size() == 4 ? Dims{0, 2, 3, 1} : Dims{0, 2, 3, 4, 1});
     layout.sizes = sizes;
   }
+  // As `expand` leaves them.
+  if (!plain && overlap == Overlap::Sometimes && rng_.one_in(8)) {
+    layout = row_major(sizes);
+    for (int64_t dim = 0; dim < layout.rank(); ++dim) {
+      if (sizes[dim] == 1 || rng_.one_in(3)) layout.strides[dim] = 0;
+    }
+  }
   const int64_t slack = plain ? 0 : (layout.empty() ? layout.offset : 0) + rng_.pick({0, 0, 1, 3});
   Input input = make_input(dtype, std::move(layout), slack);
   input.data = Scrambled{rng_.bits()};
-  return add_input(input.storage <= kMostSpecialValues && rng_.one_in(8)
+  return add_input(input.storage <= kMostSpecialValues && rng_.one_in(5)
                        ? with_special_values(rng_, input)
                        : std::move(input));
 }

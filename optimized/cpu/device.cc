@@ -23,11 +23,27 @@ Effort prepare(const Tensor& to, const Plan& plan, int64_t source_item) {
   return prepare_to_write(to, plan.numel(), source_item);
 }
 
+// Whether their spans of one storage meet.
+bool may_overlap(const Tensor& left, const Tensor& right) {
+  if (left.storage != right.storage || left.layout.empty()) return false;
+  const auto ends_before = [](const Tensor& first, const Tensor& second) {
+    return *storage_needed(first.layout) * element_size(first.dtype) <=
+           second.layout.offset * element_size(second.dtype);
+  };
+  return !ends_before(left, right) && !ends_before(right, left);
+}
+
 class Cpu final : public Device {
  public:
   StoragePtr allocate(int64_t size) override { return std::make_shared<HostStorage>(size); }
 
   void copy(const Tensor& to, const Tensor& from) override {
+    if (may_overlap(to, from)) {
+      // Kernels may write past an element before they have read its neighbour's source.
+      const Tensor staged = optimized::allocate(*this, to.dtype, row_major(to.sizes()));
+      copy(staged, from);
+      return copy(to, staged);
+    }
     if (to.dtype != from.dtype) return map(conversion_kernel(to.dtype, from.dtype), to, from);
     const Plan plan = make_plan(to.layout, from.layout);
     copy_planned(plan, operand(to), operand(from).data, prepare(to, plan, 0));

@@ -6,6 +6,7 @@ import importlib.util
 import json
 import multiprocessing
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -121,8 +122,13 @@ def _bench(options: argparse.Namespace, command: list[str]) -> int:
     threads = options.threads or (1 if command else min(2, results.cores()))
     plan = Plan(command, rows, peers, options.seed, threads, options.rounds)
     run = execute(plan, _show)
+    left_out = defaultdict(list)
     for entry in run["left_out"]:
-        _show("Left out: {library} on {workload} at {size}, {reason}".format(**entry))
+        left_out[entry["library"], entry["reason"]].append(
+            f"{entry['workload']} at {entry['size']}"
+        )
+    for (library, reason), (first, *more) in left_out.items():
+        _show(f"Left out: {library} on {first}{f' and {len(more)} more' if more else ''}: {reason}")
     print("", *tables.verdicts(run), sep="\n")
     if options.json:
         results.write_atomically(options.json, json.dumps(run) + "\n")

@@ -81,8 +81,10 @@ class Doctor:
         self._timeout = timeout
 
     def results(self) -> Iterator[Result]:
-        for dtype in self.claims.dtypes:
-            yield dtype, self._dtype_fault(dtype)
+        faults = {dtype: self._dtype_fault(dtype) for dtype in self.claims.dtypes}
+        yield from faults.items()
+        if all(faults.values()):
+            return  # The other probes need an input, and would only mislead.
         if "refusals" in self.claims.aspects:
             yield "refusals", self._refusal_fault()
         if "observe" in self.claims.features:

@@ -62,6 +62,10 @@ class Adapter:
 
     def shape(self, flat: Any, sizes: list[int]) -> Any:
         """A result of `make` as a row-major tensor. Not used if there is `as_strided`."""
+        if not hasattr(flat, "reshape"):
+            raise TypeError(
+                "the library's tensors have no `reshape`, so define `shape(flat, sizes)`"
+            )
         return flat.reshape(sizes)
 
     def as_strided(self, flat: Any, sizes: list[int], strides: list[int], offset: int) -> Any:
