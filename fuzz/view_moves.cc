@@ -107,6 +107,10 @@ Operands narrow(Draft& draft, const Subject& self) {
   const Axis axis(rng, self);
   const int64_t length = axis.size - draw_up_to(rng, axis.size - rng.pick({0, 1, 1, 1}));
   const int64_t start = draw_up_to(rng, axis.size - length);
+  // At times the end wraps, which a careless bounds check lets through.
+  if (self.kind == Subject::Kind::Dense && start > 0 && rng.one_in(24)) {
+    return on(self, axis.written, start, INT64_MAX - rng.below(start));
+  }
   return on(self, axis.written, spell(rng, start, axis.size), length);
 }
 
@@ -164,6 +168,11 @@ Operands as_strided(Draft& draft, const Subject& self) {
     (length == 0 || rng.one_in(2) ? layout.sizes : layout.strides)[dim] /= 2;
   }
   const int64_t room = length - storage_needed({layout.sizes, layout.strides}).value_or(0);
+  // At times a stride that wraps to 0 when it is counted in bytes.
+  if (layout.rank() > 0 && rng.one_in(24)) {
+    const int64_t dim = rng.below(layout.rank());
+    layout.strides[dim] = int64_t{1} << rng.between(60, 62);
+  }
   const bool keep_offset = tensor.layout.offset <= room && rng.one_in(3);
   return on(self, layout.sizes, layout.strides, keep_offset ? Operand() : draw_up_to(rng, room));
 }
