@@ -109,7 +109,9 @@ def _run(options: argparse.Namespace, words: list[str], scratch: Path) -> int:
 
 def main(words: list[str]) -> int:
     options, run = _parse(words)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A shell starts a background job with SIGINT ignored, and Python would leave it so.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     try:
         if find_spec("distributed") is None:
             raise RuntimeError("it needs Dask: pip install 'stridewise[dask]'")
