@@ -75,6 +75,8 @@ console.log(
   }),
 );
 for await (const line of createInterface({ input: process.stdin })) {
+  const text = line.trim(); // Which also drops a byte-order mark.
+  if (!text) continue;
   // Waits for the write, so that a crash in the next case is not blamed on this one.
-  await new Promise((written) => process.stdout.write(`${print(answer(JSON.parse(line)))}\n`, written));
+  await new Promise((written) => process.stdout.write(`${print(answer(JSON.parse(text)))}\n`, written));
 }

@@ -21,6 +21,11 @@ function wrap(index, length) {
   return index < 0 ? index + length : index;
 }
 
+// A copy, with `count` items from `at` on replaced.
+function spliced(list, at, count, ...items) {
+  return [...list.slice(0, at), ...items, ...list.slice(at + count)];
+}
+
 export function rowMajor(sizes) {
   return sizes.map((_, dim) => sizes.slice(dim + 1).reduce((a, b) => a * Math.max(b, 1), 1));
 }
@@ -58,19 +63,19 @@ export class Strided {
 
   transpose(dim0, dim1) {
     const [a, b] = [wrap(dim0, this.rank), wrap(dim1, this.rank)];
-    return this.permute([...this.sizes.keys()].with(a, b).with(b, a));
+    return this.permute(this.sizes.map((_, dim) => (dim === a ? b : dim === b ? a : dim)));
   }
 
   unsqueeze(dim) {
     const at = wrap(dim, this.rank + 1);
-    const insert = (list) => list.toSpliced(at, 0, 1);
+    const insert = (list) => spliced(list, at, 0, 1);
     return new Strided(this.data, insert(this.sizes), insert(this.strides), this.offset);
   }
 
   select(dim, index) {
     const at = wrap(dim, this.rank);
     const offset = this.offset + wrap(index, this.sizes[at]) * this.strides[at];
-    const remove = (list) => list.toSpliced(at, 1);
+    const remove = (list) => spliced(list, at, 1);
     return new Strided(this.data, remove(this.sizes), remove(this.strides), offset);
   }
 
@@ -82,7 +87,8 @@ export class Strided {
     const length = Math.ceil(Math.max(clamp(end) - clamp(start), 0) / step);
     const stride = this.strides[at] * (length > 1 ? step : 1);
     const offset = this.offset + clamp(start) * this.strides[at];
-    return new Strided(this.data, this.sizes.with(at, length), this.strides.with(at, stride), offset);
+    const put = (list, item) => spliced(list, at, 1, item);
+    return new Strided(this.data, put(this.sizes, length), put(this.strides, stride), offset);
   }
 
   clone() {

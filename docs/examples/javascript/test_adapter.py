@@ -34,3 +34,9 @@ def test_a_forgotten_offset_is_found(tmp_path):
     (tmp_path / "strided.mjs").write_text(source.replace("this.offset + wrap(", "wrap("))
     findings = check(tmp_path, tmp_path / "results.json", "--only=op=select")["findings"]
     assert {finding["op"] for finding in findings} == {"select"}
+
+
+def test_a_byte_order_mark_and_blank_lines_change_nothing():
+    cases = '\ufeff{"id": "a", "steps": []}\r\n\r\n{"id": "b", "steps": []}\r\n'
+    answers = subprocess.check_output(["node", HERE / "adapter.mjs"], input=cases.encode())
+    assert [json.loads(line)["id"] for line in answers.splitlines()[1:]] == ["a", "b"]
