@@ -3,8 +3,6 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# The release that the shipped expected failures and the figures in the docs are for.
-TORCH="torch==${TORCH_VERSION:-2.16.0}"
 CORES=$(getconf _NPROCESSORS_ONLN)
 
 # Elsewhere than on Debian and its relatives, these are yours to install.
@@ -46,7 +44,7 @@ PYTHON
 
 need_libraries() {
   need_packages g++ cmake ninja-build ccache libbenchmark-dev libboost-context-dev libboost-dev \
-    libboost-filesystem-dev libcli11-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev \
+    libcli11-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev \
     librandom123-dev librapidcheck-dev libtomlplusplus-dev nlohmann-json3-dev
 }
 
@@ -64,6 +62,7 @@ compile() {
 # read_survey ADAPTER: sets `requirements`, and `budget` to the options that a slow adapter needs.
 read_survey() {
   local row
+  command -v python3 >/dev/null || need_packages python3
   row=$(python3 - "$1" <<'PYTHON'
 import sys, tomllib
 

@@ -14,7 +14,8 @@ def run(*command):
 def test_the_example_builds_against_the_installed_package_and_passes(tmp_path):
     prefix, build = tmp_path / "installed", tmp_path / "example"
     run("cmake", "--install", program.path().parents[1], "--prefix", prefix)
-    run("cmake", "-S", Path(__file__).parent, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
+    source = Path(__file__).parent
+    run("cmake", "-S", source, "-B", build, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", build)
     passed = re.findall(r"OK \] MyTensors\.(\w+)", run(build / "my_backend_test"))
     assert sorted(passed) == ["clone", "fuzz", "select", "transpose"]
