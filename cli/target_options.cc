@@ -132,7 +132,12 @@ ExpectedFailures TargetOptions::expected() const {
     const std::filesystem::path shipped = shipped_expected_failures(words.front());
     if (std::filesystem::exists(shipped)) failures.load(shipped);
   }
-  for (const std::string& list : judging.lists) failures.load(list);
+  for (const std::string& list : judging.lists) {
+    // A folder of that name is more likely the library's source than a list.
+    const bool is_name = std::ranges::count(shipped_adapter_names(), list) > 0 &&
+                         !std::filesystem::is_regular_file(list);
+    failures.load(is_name ? shipped_expected_failures(list) : std::filesystem::path(list));
+  }
   return failures;
 }
 

@@ -26,10 +26,18 @@ def is_small(sizes: Sequence[int]) -> bool:
     return math.prod(sizes) <= MAX_LISTED_ELEMENTS
 
 
+def tensors_of(result: Any) -> Sequence[Any]:
+    return result if isinstance(result, (list, tuple)) else [result]
+
+
 def small_tensors(result: Any) -> list[Any]:
-    """Those of an op's result that a lazy library must compute."""
-    tensors = result if isinstance(result, (list, tuple)) else [result]
-    return [tensor for tensor in tensors if is_small(tensor.shape)]
+    """Those of an op's result that a lazy library must compute for a check."""
+    return [tensor for tensor in tensors_of(result) if is_small(tensor.shape)]
+
+
+def like(make: Callable[..., Any]) -> Callable[..., Any]:
+    """A `*_like` function that takes a dtype, and no other option."""
+    return lambda x, dtype=None: make(x, dtype=dtype)
 
 
 def copying_expand(expand: Callable[..., Any]) -> Callable[..., Any]:

@@ -9,11 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from stridewise import kit
-from stridewise.adapters._arrays import SUBSCRIPTS, copying_expand, dtype_or_own
-
-
-def _like(make: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda x, dtype=None: make(x, dtype)
+from stridewise.adapters._arrays import SUBSCRIPTS, copying_expand, dtype_or_own, like
 
 
 def _random(draw: Callable[..., Any]) -> Callable[..., Any]:
@@ -50,9 +46,9 @@ OPS: dict[str, Callable[..., Any]] = {
     "cat": lambda tensors, dim=0: jnp.concatenate(tensors, dim),
     "neg": lambda x: jnp.negative(x),
     "add": lambda x, other: jnp.add(x, other),
-    "empty_like": _like(jnp.empty_like),
-    "zeros_like": _like(jnp.zeros_like),
-    "ones_like": _like(jnp.ones_like),
+    "empty_like": like(jnp.empty_like),
+    "zeros_like": like(jnp.zeros_like),
+    "ones_like": like(jnp.ones_like),
     "full_like": lambda x, fill_value, dtype=None: jnp.full_like(x, fill_value, dtype),
     "rand_like": _random(jax.random.uniform),
     "randn_like": _random(jax.random.normal),

@@ -7,11 +7,7 @@ import mlx.core as mx
 import numpy as np
 
 from stridewise import kit
-from stridewise.adapters._arrays import SUBSCRIPTS, dtype_or_own, small_tensors
-
-
-def _like(make: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda x, dtype=None: make(x, dtype)
+from stridewise.adapters._arrays import SUBSCRIPTS, dtype_or_own, like, small_tensors
 
 
 def _random(draw: Callable[..., Any]) -> Callable[..., Any]:
@@ -67,9 +63,9 @@ OPS: dict[str, Callable[..., Any]] = {
     "add": lambda x, other: mx.add(x, other),
     "copy_": lambda x, src: _assign(x, src),
     "fill_": _assign,
-    "empty_like": _like(mx.empty_like),
-    "zeros_like": _like(mx.zeros_like),
-    "ones_like": _like(mx.ones_like),
+    "empty_like": like(mx.empty_like),
+    "zeros_like": like(mx.zeros_like),
+    "ones_like": like(mx.ones_like),
     "full_like": lambda x, fill_value, dtype=None: mx.full_like(x, fill_value, dtype),
     "rand_like": _random(mx.random.uniform),
     "randn_like": _random(mx.random.normal),
@@ -99,6 +95,9 @@ class Mlx(kit.Adapter):
 
     def synchronize(self, result: Any) -> None:
         mx.eval(small_tensors(result))
+
+    def finish(self, result: Any) -> None:
+        mx.eval(result)
 
 
 if __name__ == "__main__":

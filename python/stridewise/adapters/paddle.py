@@ -9,7 +9,7 @@ import numpy as np
 import paddle
 
 from stridewise import kit
-from stridewise.adapters._arrays import SUBSCRIPTS, copying_expand, dtype_or_own
+from stridewise.adapters._arrays import SUBSCRIPTS, copying_expand, dtype_or_own, like
 from stridewise.kit.wire import storage_needed
 
 
@@ -51,10 +51,6 @@ def _copy(x: Any, src: Any) -> Any:
         raise kit.Unsupported("Paddle's copy_ does not convert")
     x.copy_(src)
     return x
-
-
-def _like(make: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda x, dtype=None: make(x, dtype)
 
 
 def _random(draw: Callable[..., Any]) -> Callable[..., Any]:
@@ -104,9 +100,9 @@ OPS: dict[str, Callable[..., Any]] = {
     "add": lambda x, other: paddle.add(x, other),
     "copy_": _copy,
     "fill_": lambda x, value: x.fill_(value),
-    "empty_like": _like(paddle.empty_like),
-    "zeros_like": _like(paddle.zeros_like),
-    "ones_like": _like(paddle.ones_like),
+    "empty_like": like(paddle.empty_like),
+    "zeros_like": like(paddle.zeros_like),
+    "ones_like": like(paddle.ones_like),
     "full_like": lambda x, fill_value, dtype=None: paddle.full_like(x, fill_value, dtype),
     "rand_like": _random(paddle.rand_like),
     "randn_like": _random(paddle.randn_like),

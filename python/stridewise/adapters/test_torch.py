@@ -1,6 +1,12 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
 import pytest
 
-from stridewise import kit
+from stridewise import kit, program
 
 torch = pytest.importorskip("torch")
 
@@ -55,3 +61,24 @@ def test_meta_has_strides_and_no_values():
     x = {"sizes": [3, 4], "strides": [2, 6]}
     (clone,) = entries(x, {"op": "clone", "self": "x"}, adapter=TorchMeta())
     assert (clone["strides"], "values" in clone) == ((1, 3), False)
+
+
+def test_a_numbered_device_becomes_the_one_that_is_waited_for(monkeypatch):
+    chosen = []
+    module = SimpleNamespace(set_device=chosen.append)
+    monkeypatch.setattr(torch, "get_device_module", lambda device: module)
+    Torch("meta:1")
+    assert chosen == [torch.device("meta:1")]
+
+
+def test_the_manuals_subclass_can_use_the_shipped_list(tmp_path, monkeypatch):
+    root = Path(__file__).parents[3]
+    manual = (root / "docs/adapters.md").read_text()
+    source = re.search(r"```python\n(from stridewise.adapters.torch .*?)```", manual, re.DOTALL)
+    (tmp_path / "mine.py").write_text(source[1])
+    (tmp_path / "torch").mkdir()
+    monkeypatch.setenv("STRIDEWISE_PYTHON", sys.executable)
+    cases = ["--cases", root / "conformance/cases/reported.jsonl", "--only=reported/padding/width"]
+    command = [program.path(), "check", "mine.py", "--jobs=1", *cases]
+    assert subprocess.run(command, cwd=tmp_path).returncode == 1
+    assert subprocess.run([*command, "--expected=torch"], cwd=tmp_path).returncode == 0

@@ -6,17 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from stridewise import kit
-from stridewise.adapters._arrays import SUBSCRIPTS, dtype_or_own, small_tensors
+from stridewise.adapters._arrays import SUBSCRIPTS, dtype_or_own, like, small_tensors, tensors_of
 
 # Both are read on import. Copies of the adapter use the cores, so it needs no pool of compilers.
 os.environ.setdefault("DEV", "CPU")
 os.environ.setdefault("PARALLEL", "0")
 
-from tinygrad import Tensor, dtypes
-
-
-def _like(make: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda x, dtype=None: make(x, dtype=dtype)
+from tinygrad import Device, Tensor, dtypes
 
 
 def _random(draw: Callable[..., Any]) -> Callable[..., Any]:
@@ -71,9 +67,9 @@ OPS: dict[str, Callable[..., Any]] = {
     "add": lambda x, other: x.add(other),
     "copy_": _copy,
     "fill_": lambda x, value: x.assign(value),
-    "empty_like": _like(Tensor.empty_like),
-    "zeros_like": _like(Tensor.zeros_like),
-    "ones_like": _like(Tensor.ones_like),
+    "empty_like": like(Tensor.empty_like),
+    "zeros_like": like(Tensor.zeros_like),
+    "ones_like": like(Tensor.ones_like),
     "full_like": lambda x, fill_value, dtype=None: x.full_like(fill_value, dtype),
     "rand_like": _random(Tensor.rand_like),
     "randn_like": _random(Tensor.randn_like),
@@ -99,6 +95,11 @@ class Tinygrad(kit.Adapter):
     def synchronize(self, result: Any) -> None:
         # Only reading runs the kernels, so that is where tinygrad may still turn a call down.
         self._elements = {id(tensor): _stored(tensor) for tensor in small_tensors(result)}
+
+    def finish(self, result: Any) -> None:
+        for tensor in tensors_of(result):
+            tensor.realize()
+        Device[Device.DEFAULT].synchronize()
 
     def read(self, tensor: Any) -> Any:
         return self._elements[id(tensor)]

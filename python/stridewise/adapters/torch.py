@@ -115,6 +115,8 @@ class Torch(kit.Adapter):
         self.device = torch.device(device)
         self.on_cpu = self.device.type == "cpu"
         torch.empty(1, device=self.device)  # A device that is not there must fail at start-up.
+        if self.device.index:  # `synchronize` waits for the current device, at first number 0.
+            torch.get_device_module(self.device).set_device(self.device)
         self.dtypes = {name: getattr(torch, name) for name in kit.DTYPES if self._has(name)}
         self.options = {
             "memory_format": {name: getattr(torch, name) for name in _FORMATS},
@@ -131,6 +133,10 @@ class Torch(kit.Adapter):
             self.generators = ["mt19937"]
         else:
             self.name = f"torch-{self.device.type}"
+
+    def drop_ops(self, *words: str) -> None:
+        """Gives up the ops whose names hold any of these."""
+        self.ops = {op: f for op, f in self.ops.items() if not any(word in op for word in words)}
 
     def _has(self, dtype: str) -> bool:
         try:

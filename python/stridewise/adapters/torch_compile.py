@@ -14,18 +14,16 @@ Chain = Callable[[dict[str, Any]], Any]
 
 
 class TorchCompile(Torch):
-    def __init__(self, backend: str = "inductor") -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.name = "torch-compile"
-        self.backend = backend
         self.aspects = ["values", "aliasing", "strides"]
         self.generators = []
-        nested = ("nested", "padded", "rand")
-        self.ops = {op: f for op, f in self.ops.items() if not any(word in op for word in nested)}
+        self.drop_ops("nested", "padded", "rand")
 
     def compile(self, chain: Chain) -> Chain:
         torch.compiler.reset()
-        compiled: Chain = torch.compile(chain, backend=self.backend, fullgraph=True, dynamic=False)
+        compiled: Chain = torch.compile(chain, backend="inductor", fullgraph=True, dynamic=False)
         return compiled
 
     def unsupported(self, error: BaseException) -> bool:

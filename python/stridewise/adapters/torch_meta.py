@@ -12,8 +12,7 @@ class TorchMeta(Torch):
         super().__init__("meta")
         self.aspects = ["aliasing", "strides", "refusals"]
         # The rows of a nested tensor are data, which this device does not have.
-        nested = ("nested", "padded")
-        self.ops = {op: f for op, f in self.ops.items() if not any(word in op for word in nested)}
+        self.drop_ops("nested", "padded")
 
     def make(self, elements: list[Any], dtype: torch.dtype) -> torch.Tensor:
         return self.allocate(len(elements), dtype)

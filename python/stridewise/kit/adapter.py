@@ -105,6 +105,10 @@ class Adapter:
     def synchronize(self, result: Any) -> None:
         """Waits until a result is computed. A lazy library may still refuse the call here."""
 
+    def finish(self, result: Any) -> None:
+        """Like `synchronize`, for a call that is timed: it computes all, and reads nothing."""
+        self.synchronize(result)
+
     def compile(self, chain: Callable[[dict[str, Any]], Any]) -> Callable[[dict[str, Any]], Any]:
         """For a compiler: its version of a function that runs ops on a dict of tensors."""
         raise NotImplementedError
@@ -138,6 +142,10 @@ class Adapter:
         for attribute in ("name", "dtypes", "ops", "refusals"):
             if not hasattr(self, attribute):
                 raise TypeError(f"{owner} must set `{attribute}`")
+        if not isinstance(self.refusals, tuple) or not all(
+            isinstance(kind, type) and issubclass(kind, BaseException) for kind in self.refusals
+        ):
+            raise TypeError(f"{owner}.refusals must be a tuple of exception classes, as `(Error,)`")
         if not self.defines("make"):
             raise TypeError(f"{owner} must define `make`")
         if unknown := [name for name in self.dtypes if name not in DTYPES]:

@@ -1,8 +1,10 @@
 """The adapter's end of the protocol's two pipes."""
 
+import codecs
 import gc
 import os
 import sys
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -12,6 +14,7 @@ import orjson
 from stridewise.kit.adapter import Adapter
 from stridewise.kit.answers import answer, broken_answer
 from stridewise.kit.timing import Stopwatch
+from stridewise.kit.wire import Json
 
 
 @cache
@@ -44,6 +47,23 @@ def _line(message: Any) -> bytes:
     return orjson.dumps(message, default=_plain, option=orjson.OPT_APPEND_NEWLINE)
 
 
+def _read(cases: BinaryIO) -> Iterator[Json]:
+    """They may come from a file that an editor has saved."""
+    for number, given in enumerate(cases, 1):
+        line = given.removeprefix(codecs.BOM_UTF8)
+        if not line or line.isspace():
+            continue
+        try:
+            case = orjson.loads(line)
+            if not isinstance(case, dict) or not isinstance(case.get("steps"), list):
+                raise ValueError("it has no list of `steps`")
+        except ValueError as error:
+            cause = getattr(error, "msg", error)
+            print(f"<stdin>:{number}: this line is not a case: {cause}", file=sys.stderr)
+            sys.exit(2)
+        yield case
+
+
 def serve(adapter: Adapter) -> None:
     """Greets, then answers cases until standard input ends."""
     cases, answers = take_streams()
@@ -51,10 +71,7 @@ def serve(adapter: Adapter) -> None:
     answers.flush()
     gc.freeze()  # Or every full collection walks all of the library's modules.
     stopwatch = Stopwatch(adapter)
-    for line in cases:
-        if line.isspace():
-            continue
-        case = orjson.loads(line)
+    for case in _read(cases):
         try:
             reply = stopwatch.answer(case) if "time" in case else answer(adapter, case)
             answers.write(_line(reply))

@@ -159,6 +159,14 @@ def test_a_claim_needs_its_method():
         Boastful().greeting()
 
 
+@pytest.mark.parametrize("refusals", [[ValueError], ValueError, ("ValueError",)])
+def test_refusals_are_a_tuple_of_classes(refusals):
+    adapter = NumPy()
+    adapter.refusals = refusals
+    with pytest.raises(TypeError, match="must be a tuple of exception classes"):
+        adapter.greeting()
+
+
 class Compiler(NumPy):
     chains = 0
 

@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 NOISY = """
 import ctypes, os, sys
 from stridewise import kit
@@ -30,3 +32,12 @@ def test_prints_and_reads_stay_off_the_protocol(tmp_path):
     assert [(a["id"], a["steps"][0]["values"]) for a in answers] == [("a", [1, 2]), ("b", [1, 2])]
     for noise in ("while importing", "from Python", "from C"):
         assert noise in done.stderr
+
+
+@pytest.mark.parametrize("bad", ["{", "[]", '{"id": "b"}'])
+def test_a_saved_file_is_answered_up_to_its_bad_line(bad):
+    cases = f'\ufeff{{"id": "a", "steps": []}}\n\n{bad}\n'
+    command = [sys.executable, "-m", "stridewise.kit.starter"]
+    done = subprocess.run(command, input=cases, capture_output=True, encoding="utf-8")
+    assert json.loads(done.stdout.splitlines()[1])["id"] == "a"
+    assert (done.returncode, done.stderr[:11]) == (2, "<stdin>:3: ")

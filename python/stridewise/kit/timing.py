@@ -36,7 +36,7 @@ class Stopwatch:
             if execution.run(step, observed=False)["kind"] != "unobserved":
                 raise Unsupported(f"its step {step['op']} fails")
         for value in execution.values.values():
-            adapter.synchronize(value)
+            adapter.finish(value)
         if not adapter.defines("compile"):
             return execution.prepare(last)
         compiled = adapter.compile(lambda values: execution.prepare(last, values)())
@@ -44,8 +44,8 @@ class Stopwatch:
 
     def _time(self, call: Callable[[], Any], calls: int) -> float:
         # After every call, or a lazy library would compute only the last result.
-        synchronize = self._adapter.synchronize
+        finish = self._adapter.finish
         start = time.perf_counter()
         for _ in range(calls):
-            synchronize(call())
+            finish(call())
         return time.perf_counter() - start
