@@ -1,4 +1,4 @@
-// Commands written in Python. This process becomes `python -m stridewise.commands.NAME`.
+// Commands written in Python. This process becomes `python -m stridewise.commands NAME`.
 #include <unistd.h>
 
 #include <array>
@@ -36,10 +36,10 @@ void add_python_commands(Command app) {
 void forward_to_python(int argc, char** argv) {
   for (const PythonCommand& command : kPythonCommands) {
     if (argc < 2 || std::string_view(argv[1]) != command.name) continue;
-    std::vector<std::string> words = python_command(std::string("commands.") + command.name);
+    std::vector<std::string> words = python_command("commands");
     std::vector<char*> arguments;
     for (std::string& word : words) arguments.push_back(word.data());
-    arguments.insert(arguments.end(), argv + 2, argv + argc + 1);
+    arguments.insert(arguments.end(), argv + 1, argv + argc + 1);
     execvp(arguments[0], arguments.data());
     std::cerr << "stridewise: cannot run " << words[0] << ": "
               << std::generic_category().message(errno) << '\n';

@@ -1,9 +1,9 @@
 """Starts an adapter and asks it one case at a time. `check` has a faster runner of its own."""
 
 import contextlib
-import importlib.util
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -24,23 +24,31 @@ class AdapterFault(Exception):
     """The adapter cannot be started, or broke the protocol."""
 
 
-def adapter_command(words: Sequence[str]) -> list[str]:
-    """The command line for `NAME [OPTION...]`, `FILE.py [OPTION...]` or `-- COMMAND...`."""
-    if not words or list(words) == ["--"]:
+def _shipped_adapters() -> list[str]:
+    names = (path.stem for path in Path(__file__).with_name("adapters").glob("*.py"))
+    others = ("_", "test_", "conftest")
+    return sorted(name.replace("_", "-") for name in names if not name.startswith(others))
+
+
+def adapter_command(words: Sequence[str], device_words: Sequence[str] = ()) -> list[str]:
+    """The command line of a target, whose first word is read as in cli/target_options.cc."""
+    if not words:
         raise AdapterFault("name an adapter: a shipped one, a .py file, or -- and a command")
-    name, *rest = words
-    if name == "--":
-        return rest
-    if name in _BUILT_IN:
-        return [str(program.path()), "serve", "--impl", name, *rest]
+    name, *rest = *words, *device_words
+    if len(words) == 1 and name in _BUILT_IN:
+        if device_words:
+            raise AdapterFault("--device is for adapters")
+        return [str(program.path()), "serve", "--impl", name]
+    if name in _shipped_adapters():
+        return [sys.executable, "-m", f"stridewise.adapters.{name.replace('-', '_')}", *rest]
     if name.endswith(".py"):
         if not Path(name).is_file():
             raise AdapterFault(f"there is no file {name}")
         return [sys.executable, "-m", "stridewise.kit", name, *rest]
-    module = name.replace("-", "_")
-    if not module.isidentifier() or not importlib.util.find_spec(f"stridewise.adapters.{module}"):
-        raise AdapterFault(f"no shipped adapter is called {name}; put -- before a command")
-    return [sys.executable, "-m", f"stridewise.adapters.{module}", *rest]
+    if os.sep not in name and not shutil.which(name):
+        known = ", ".join([*_BUILT_IN, *_shipped_adapters()])
+        raise AdapterFault(f"there is no command {name}; the names that are known are {known}")
+    return [name, *rest]
 
 
 def printable(text: str) -> str:

@@ -1,13 +1,17 @@
 """Finds the rows that are slower than in a baseline, on a machine that may be noisy."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from stridewise.bench import results
 from stridewise.bench.targets import label
+from stridewise.documents import blaming
 from stridewise.kit.wire import Json
 
 # Noise adds time for a while, or to one process. A slower kernel is slower every time.
 ATTEMPTS = 8
+_SETTINGS = ("subject", "seed", "threads")
 
 
 class Regression(NamedTuple):
@@ -25,10 +29,21 @@ def _in_yardsticks(row: Json, subject: str) -> float:
     return float(timing["seconds"] / row["yardstick"]["seconds"])
 
 
+def read_baseline(path: Path) -> Json:
+    """With a trial of all that the gate reads, so that a bad file is refused before the run."""
+    baseline = results.read(path)
+    with blaming(path):
+        _ = [baseline[key] for key in _SETTINGS], baseline["machine"]["cpu"]
+        for row, _before in shared_rows(baseline, baseline):
+            if _in_yardsticks(row, baseline["subject"]) <= 0:
+                raise ValueError("a time is not above zero")
+    return baseline
+
+
 def mismatch(baseline: Json, run: Json) -> str | None:
-    """Why the two cannot be compared, if they cannot."""
-    for key in ("subject", "seed", "threads"):
-        if baseline[key] != run[key]:
+    """Why the two cannot be compared, if they cannot. `run` may have only some of the settings."""
+    for key in _SETTINGS:
+        if key in run and baseline[key] != run[key]:
             return f"its {key} is {baseline[key]}, and this run's is {run[key]}"
     return None
 

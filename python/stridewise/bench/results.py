@@ -1,12 +1,12 @@
 """The file that a run leaves, and the account of the machine in it."""
 
-import json
 import os
 import platform
 import re
 from datetime import UTC, datetime
 from pathlib import Path
 
+from stridewise.documents import read_json
 from stridewise.kit.wire import Json
 
 KIND = "stridewise-bench"
@@ -60,24 +60,13 @@ def begin(subject: str, seed: int, threads: int, rounds: int) -> Json:
         "rows": [],
         "left_out": [],
         "targets": [],
+        "early_end": None,
     }
-
-
-def write_atomically(path: Path, text: str) -> None:
-    if path.exists() and not path.is_file():  # Such as /dev/stdout, which must not be replaced.
-        path.write_text(text)
-        return
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    partial.write_text(text)
-    partial.replace(path)
 
 
 def read(path: Path) -> Json:
     """Raises `ValueError` for a file that is not the results of a run."""
-    try:
-        results = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from error
+    results = read_json(path)
     if not isinstance(results, dict) or results.get("kind") != KIND:
         raise ValueError(f"{path} was not written by `stridewise bench --json`")
     if results.get("format") != FORMAT:

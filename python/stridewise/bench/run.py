@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stridewise.bench import libraries, results, tables, targets, workloads
 from stridewise.bench.workload import LARGE, MEDIUM, OURS, Workload
-from stridewise.client import Client
+from stridewise.client import AdapterFault, Client
 from stridewise.kit.wire import Json
 
 _Show = Callable[[str], None]
@@ -28,10 +28,13 @@ def _measure_all(
     run: Json, chosen: list[Workload], measure: Callable[[Workload], list[Json]], show: _Show
 ) -> None:
     show("\n".join([*tables.setting(run), "", tables.HEADER]))
-    for workload in chosen:
-        for row in measure(workload):
-            run["rows"].append(row)
-            show(tables.line(row, run["subject"]))
+    try:
+        for workload in chosen:
+            for row in measure(workload):
+                run["rows"].append(row)
+                show(tables.line(row, run["subject"]))
+    except (AdapterFault, KeyboardInterrupt) as error:  # The rows so far are still good.
+        run["early_end"] = str(error) or "interrupted"
 
 
 def _module(plan: Plan, show: _Show) -> Json:
@@ -50,16 +53,16 @@ def _module(plan: Plan, show: _Show) -> Json:
 
 
 def _adapter(plan: Plan, show: _Show) -> Json:
-    from stridewise.bench.outside import OutsideBench
+    from stridewise.bench.outside import OutsideBench, variables
 
     libraries.load([], plan.threads)
     listable = {(name, MEDIUM if size == LARGE else size) for name, size in plan.rows}
-    with Client(plan.command, variables={"STRIDEWISE_THREADS": str(plan.threads)}) as client:
+    with Client(plan.command, variables=variables(plan.threads)) as client:
         bench = OutsideBench(client, plan.threads, plan.rounds)
         bench.verify(plan.command, plan._replace(rows=listable).workloads())
         run = results.begin(bench.name, plan.seed, plan.threads, plan.rounds)
         run["method"] = results.METHOD_OF_ADAPTERS
-        run["versions"] = {bench.name: client.greeting.get("version", "")}
+        run["versions"] = {bench.name: bench.version}
         _measure_all(run, plan.workloads(), bench.measure, show)
     run["left_out"] = bench.left_out
     return run

@@ -1,7 +1,6 @@
 """The memory of one workload, which all contenders share, and the check of their results."""
 
 import math
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -12,12 +11,11 @@ from stridewise.bench.libraries import Library, as_array
 from stridewise.bench.workload import EXISTING, Distribution, Route, Workload
 
 Array = np.ndarray[Any, Any]
-Pattern = Callable[[str], Array]  # The elements that an input of a dtype repeats.
 
 
 @cache
 def varied(dtype: str) -> Array:
-    """So many, and a prime number of them, that a misplaced element shows."""
+    """What an input repeats: so many elements, and a prime number, that a misplaced one shows."""
     numbers = np.random.default_rng(0).uniform(1, 256, 100_003)
     return as_array(sw.from_dlpack(numbers).to(dtype))
 
@@ -55,10 +53,10 @@ def implausible(numbers: Array, distribution: Distribution) -> str | None:
 
 
 class Scene:
-    def __init__(self, workload: Workload, pattern: Pattern = varied) -> None:
+    def __init__(self, workload: Workload) -> None:
         self.workload = workload
         self._tensors: dict[str, Any] = {
-            name: _repeated(pattern(given["dtype"]), given["dtype"], given["sizes"])
+            name: _repeated(varied(given["dtype"]), given["dtype"], given["sizes"])
             for name, given in workload.inputs.items()
         }
         for step in workload.steps[:-1]:

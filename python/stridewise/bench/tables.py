@@ -1,5 +1,7 @@
 """Results as text for a terminal, and as Markdown."""
 
+import html
+import re
 import statistics
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +12,7 @@ from stridewise.kit.wire import Json
 _VERDICTS = {True: "met", False: "MISSED", None: "not measured"}
 _COLUMNS = "{:<44} {:>8} {:<10} {:>9} {:>6} {:>9} {:<7} {:>7} {:>8}"
 HEADER = _COLUMNS.format(
-    "workload", "size", "memory", "time", "spread", "best peer", "", "speedup", "of limit"
+    "workload", "size", "memory", "time", "spread", "best peer", "", "speedup", "x limit"
 )
 
 
@@ -21,10 +23,15 @@ def duration(time: float) -> str:
     return f"{time:.3g} s"
 
 
+def middle_half(samples: Sequence[float]) -> tuple[float, float]:
+    """The lower and upper quartiles."""
+    low, _, high = statistics.quantiles([*samples] * (1 + (len(samples) < 2)), method="inclusive")
+    return low, high
+
+
 def _spread(samples: Sequence[float]) -> str:
-    """The median distance from the median."""
-    middle = statistics.median(samples)
-    return f"{statistics.median(abs(sample - middle) for sample in samples) / middle:.0%}"
+    low, high = middle_half(samples)
+    return f"{(high - low) / statistics.median(samples):.0%}"
 
 
 def _cells(row: Json, subject: str) -> tuple[str, str, str, str, str]:
@@ -52,6 +59,8 @@ def setting(results: Json) -> Iterator[str]:
     yield ", ".join(f"{name} {version}" for name, version in results["versions"].items()) + "."
     for peer, reason in results["missing"].items():
         yield f"Left out: {peer}, since {reason}."
+    if reason := results.get("early_end"):
+        yield f"The run ended early: {reason}"
 
 
 def verdicts(results: Json) -> Iterator[str]:
@@ -59,6 +68,12 @@ def verdicts(results: Json) -> Iterator[str]:
         figure = f" ({target['figure']})" if target["figure"] else ""
         yield f"{_VERDICTS[target['met']]}{figure}: {target['statement']}."
         yield from (f"    {miss}" for miss in target["misses"])
+
+
+def _escaped(text: str) -> str:
+    """An adapter's name and version must not become markup."""
+    line = html.escape(" ".join(text.split()), quote=False)
+    return re.sub(r"[\\`*_\[\]|#!~$]", r"\\\g<0>", line)
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -83,7 +98,7 @@ def _section(title: str, rows: Sequence[Json], subject: str) -> Iterator[str]:
 
 
 def markdown(results: Json) -> str:
-    lines = [" ".join(setting(results)), ""]
+    lines = [_escaped(" ".join(setting(results))), ""]
     if targets := results["targets"]:
         cells = [[t["statement"], _VERDICTS[t["met"]].lower(), t["figure"]] for t in targets]
         lines += _table(["target", "verdict", "measured"], cells)

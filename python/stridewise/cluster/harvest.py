@@ -6,6 +6,7 @@ from pathlib import Path
 
 from stridewise import program
 from stridewise.cluster.shard import Yield
+from stridewise.files import write_atomically
 
 
 class Harvest:
@@ -46,7 +47,5 @@ def _save(corpus: Path, files: dict[str, bytes]) -> list[Path]:
         corpus / name: content for name, content in files.items() if not (corpus / name).exists()
     }
     for path, content in new.items():
-        draft = path.with_name(f"{path.name}.draft")
-        draft.write_bytes(content)
-        draft.replace(path)
+        write_atomically(path, content)
     return list(new)

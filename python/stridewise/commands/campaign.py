@@ -3,14 +3,19 @@
 import argparse
 import secrets
 import signal
-import sys
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+from stridewise import files
+from stridewise.commands import arguments
+from stridewise.commands.arguments import positive
+
+_USAGE = "%(prog)s ADDRESS {fuzz,check} [OPTION...] (NAME | FILE.py | -- COMMAND...)"
 _REPORTS = ("json", "junit", "markdown")
 _EPILOG = """\
-Other options go to each shard, so --seconds and --programs bound one shard.
+Other options go to each shard, so --seconds and --programs bound one shard. The files that they
+name, and FILE.py, are read on its worker.
 
 examples:
   stridewise campaign tcp://scheduler:8786 fuzz torch --seconds 600 --corpus corpus
@@ -18,27 +23,14 @@ examples:
 """
 
 
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) == 0:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number")
-    return int(text)
-
-
 def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     """Our own options, and the words that each shard runs."""
-    parser = argparse.ArgumentParser(
-        prog="stridewise campaign",
-        usage="%(prog)s ADDRESS {fuzz,check} [OPTION...] (NAME | FILE.py | -- COMMAND...)",
-        description=__doc__,
-        epilog=_EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser = arguments.parser("campaign", __doc__, _EPILOG, _USAGE)
     add = parser.add_argument
     add("address", metavar="ADDRESS", help="of the Dask scheduler")
     add("command", choices=["fuzz", "check"])
-    add("--shards", type=_positive, metavar="N", help="one for each worker thread by default")
-    add("-j", "--jobs", type=_positive, default=1, metavar="N", help="of one shard; 1 by default")
+    add("--shards", type=positive, metavar="N", help="one for each worker thread by default")
+    add("-j", "--jobs", type=positive, default=1, metavar="N", help="of one shard; 1 by default")
     add("--seed", type=int, metavar="N", help="repeats a fuzzing run; a random one by default")
     add(
         "--corpus", type=Path, metavar="FOLDER", help="here: it is replayed once, and gets findings"
@@ -47,11 +39,11 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     for report in _REPORTS:
         add(f"--{report}", type=Path, metavar="FILE", help="written here, for the whole run")
     add("--all-findings", action="store_true", help="print every finding in full")
-    split = words.index("--") if "--" in words else len(words)
-    options, others = parser.parse_known_args(words[:split])
+    before, command = arguments.split(words)
+    options, others = parser.parse_known_args(before)
 
     for word in others:
-        if word.partition("=")[0] in ("--shard", "--update-expected"):
+        if word.partition("=")[0] in ("--shard", "--update-expected", "--verdicts"):
             parser.error(f"a campaign cannot take {word}")
     if options.command == "check" and (options.seed is not None or options.corpus):
         parser.error("--seed and --corpus are for fuzz")
@@ -61,7 +53,7 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
         run.append(f"--seed={options.seed}")
     if options.fail_fast:
         run.append("--fail-fast")
-    return options, run + others + words[split:]
+    return options, run + others + (["--", *command] if command else [])
 
 
 def _report_options(options: argparse.Namespace) -> list[str]:
@@ -69,10 +61,7 @@ def _report_options(options: argparse.Namespace) -> list[str]:
     words = ["--all-findings"] if options.all_findings else []
     for report in _REPORTS:
         if path := getattr(options, report):
-            if not path.exists() or path.is_dir():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.open("a").close()
-                path.unlink()
+            files.check_writable(path)
             words += [f"--{report}", str(path)]
     return words
 
@@ -112,15 +101,7 @@ def main(words: list[str]) -> int:
     # A shell starts a background job with SIGINT ignored, and Python would leave it so.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    try:
-        if find_spec("distributed") is None:
-            raise RuntimeError("it needs Dask: pip install 'stridewise[dask]'")
-        with tempfile.TemporaryDirectory() as scratch:
-            return _run(options, run, Path(scratch))
-    except (OSError, RuntimeError, ValueError, KeyboardInterrupt) as error:
-        print(f"stridewise campaign: {str(error) or 'interrupted'}", file=sys.stderr)
-        return 2
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    if find_spec("distributed") is None:
+        raise RuntimeError("it needs Dask: pip install 'stridewise[dask]'")
+    with tempfile.TemporaryDirectory() as scratch:
+        return _run(options, run, Path(scratch))

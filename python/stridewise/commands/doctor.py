@@ -1,23 +1,19 @@
 """Tests an adapter itself, before any op is blamed: do inputs come back as they went in?"""
 
-import argparse
-import sys
 from collections.abc import Iterator
 from typing import Any
 
-from stridewise import round_trips
+from stridewise.claims import read_claims
 from stridewise.client import AdapterFault, Client, adapter_command, printable
-from stridewise.kit.wire import DTYPES, PROTOCOL, Input, Json
-from stridewise.round_trips import Claims
+from stridewise.commands import arguments, round_trips
+from stridewise.kit.wire import Input, Json
 
-_ASPECTS = ("values", "aliasing", "strides", "all-strides", "refusals", "error-types", "messages")
-_LISTS = {
-    "dtypes": tuple(DTYPES),
-    "aspects": ("shape", *_ASPECTS),
-    "preserve": ("permutation", "three-rule"),
-    "generators": ("philox", "mt19937"),
-}
-_CHOICES = {"profile": ("pytorch", "universal"), "inputs": ("strided", "contiguous")}
+_USAGE = "%(prog)s [OPTION...] (NAME | FILE.py | -- COMMAND...) [ADAPTER OPTION...]"
+_EXAMPLES = """Examples:
+  stridewise doctor stridewise_adapter.py
+  stridewise doctor torch --device cuda
+  stridewise doctor -- ./my-adapter
+"""
 
 # Calls that are invalid in any library, on an input of sizes (2,3).
 _INVALID: dict[str, Json] = {
@@ -34,37 +30,6 @@ _INVALID: dict[str, Json] = {
 Result = tuple[str, str | None]
 
 
-def read_claims(greeting: Json) -> Claims:
-    if greeting.get("protocol") != PROTOCOL:
-        raise AdapterFault(f'its greeting must have "protocol": {PROTOCOL}')
-    given = {field: value for field, value in greeting.items() if value is not None}
-    for field in ("ops", "features", *_LISTS):
-        names = given.get(field, [])
-        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-            raise AdapterFault(f"`{field}` in its greeting must be a list of names")
-    named = {field: given.get(field, []) for field in _LISTS}
-    named |= {field: [given[field]] for field in _CHOICES if field in given}
-    for field, names in named.items():
-        known = (_LISTS | _CHOICES)[field]
-        if unknown := [name for name in names if name not in known]:
-            raise AdapterFault(
-                f"`{field}` in its greeting has {unknown[0]!r}; it takes {', '.join(known)}"
-            )
-    claims = Claims(
-        ops=given.get("ops"),
-        dtypes=given.get("dtypes", list(DTYPES)),
-        aspects=given.get("aspects", _ASPECTS),
-        strided=given.get("inputs", "strided") == "strided",
-        features=given.get("features", []),
-    )
-    if not claims.dtypes:
-        raise AdapterFault("it claims no dtype")
-    if not round_trips.identity_steps(claims, [1]):
-        ops = ", ".join(round_trips.IDENTITIES)
-        raise AdapterFault(f"it has no op through which to see an input; give it one of {ops}")
-    return claims
-
-
 def _entries(answer: Json, count: int) -> list[Json]:
     if "unsupported" in answer:
         return [{"kind": "unsupported", "reason": answer["unsupported"]}] * count
@@ -79,6 +44,11 @@ class Doctor:
         self.claims = read_claims(client.greeting)
         self._client = client
         self._timeout = timeout
+        if not self.claims.dtypes:
+            raise AdapterFault("\n".join(["it claims no dtype", *self.claims.ignored]))
+        if not round_trips.identity_steps(self.claims, [1]):
+            ops = ", ".join(round_trips.IDENTITIES)
+            raise AdapterFault(f"it has no op through which to see an input; give it one of {ops}")
 
     def results(self) -> Iterator[Result]:
         faults = {dtype: self._dtype_fault(dtype) for dtype in self.claims.dtypes}
@@ -140,36 +110,24 @@ class Doctor:
 
 
 def main(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="stridewise doctor",
-        usage="%(prog)s [--timeout SECONDS] (NAME | FILE.py | -- COMMAND...) [ADAPTER OPTION...]",
-        description=__doc__,
-        epilog="Examples:\n  stridewise doctor stridewise_adapter.py\n"
-        "  stridewise doctor torch --device cuda\n  stridewise doctor -- ./my-adapter",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser = arguments.parser("doctor", __doc__, _EXAMPLES, _USAGE)
     parser.add_argument("--timeout", type=float, default=120, help="for each line; default 120")
-    split = words.index("--") if "--" in words else len(words)
-    arguments, adapter = parser.parse_known_args(words[:split])
+    arguments.declare_device(parser)
+    before, after = arguments.split(words)
+    options, target = parser.parse_known_args(before)
+    command = adapter_command(target + after, arguments.device_words(options))
     faults = 0
-    try:
-        with Client(adapter_command(adapter + words[split:]), arguments.timeout) as client:
-            doctor = Doctor(client, arguments.timeout)
-            name, version = (client.greeting.get(field, "") for field in ("name", "version"))
-            print(printable(f"{name} {version} claims: {', '.join(doctor.claims.aspects)}"))
-            for subject, fault in doctor.results():
-                print(printable(f"WRONG  {subject}: {fault}" if fault else f"ok     {subject}"))
-                faults += fault is not None
-    except (AdapterFault, FileNotFoundError) as fault:
-        print(printable(f"stridewise doctor: {fault}"), file=sys.stderr)
-        return 2
+    with Client(command, options.timeout) as client:
+        doctor = Doctor(client, options.timeout)
+        claims = doctor.claims
+        print(printable(f"{claims.name} {claims.version} claims: {', '.join(claims.aspects)}"))
+        for remark in claims.ignored:
+            print(printable(f"Ignored: {remark}"))
+        for subject, fault in doctor.results():
+            print(printable(f"WRONG  {subject}: {fault}" if fault else f"ok     {subject}"))
+            faults += fault is not None
     if faults:
         print("Fix the adapter, or claim less: `check` would blame the library's ops for this.")
         return 1
     print("The adapter is sound.")
     return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

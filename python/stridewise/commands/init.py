@@ -1,11 +1,12 @@
 """Writes a working starter adapter, and a pytest file that runs the suite on it."""
 
-import argparse
 import shlex
-import sys
 from importlib import resources
 from pathlib import Path
 
+from stridewise.commands import arguments
+
+_EXAMPLES = "Examples:\n  stridewise init\n  stridewise init tests/conformance"
 _ADAPTER = "stridewise_adapter.py"
 _TEST = f'''"""The stridewise suite, as one test for each op."""
 
@@ -20,35 +21,22 @@ def test_conformance(stridewise_op):
 '''
 
 
-def main(words: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
-        prog="stridewise init",
-        description=__doc__,
-        epilog="Examples:\n  stridewise init\n  stridewise init tests/conformance",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+def main(words: list[str]) -> int:
+    parser = arguments.parser("init", __doc__, _EXAMPLES)
     parser.add_argument("directory", nargs="?", type=Path, default=Path(), help="default: here")
     directory = parser.parse_args(words).directory
     files = {
-        directory / _ADAPTER: (resources.files("stridewise.kit") / "starter.py").read_text("utf-8"),
+        directory / _ADAPTER: (resources.files("stridewise") / "kit/starter.py").read_text("utf-8"),
         directory / "test_stridewise.py": _TEST,
     }
-    try:
-        if taken := [str(path) for path in files if path.exists() or path.is_symlink()]:
-            raise FileExistsError(f"nothing was written, to keep {' and '.join(taken)}")
-        directory.mkdir(parents=True, exist_ok=True)
-        for path, text in files.items():
-            with path.open("x", encoding="utf-8") as file:
-                file.write(text)
-            print(f"wrote {path}")
-    except OSError as error:
-        print(f"stridewise init: {error}", file=sys.stderr)
-        return 2
+    if taken := [str(path) for path in files if path.exists() or path.is_symlink()]:
+        raise FileExistsError(f"nothing was written, to keep {' and '.join(taken)}")
+    directory.mkdir(parents=True, exist_ok=True)
+    for path, text in files.items():
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+        print(f"wrote {path}")
     adapter = shlex.quote(str(directory / _ADAPTER))
     print(f"Put your library in NumPy's place in {adapter}, then run:")
     print(f"  stridewise doctor {adapter}\n  stridewise check {adapter} --quick")
     return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

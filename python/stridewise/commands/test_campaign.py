@@ -143,6 +143,7 @@ def test_the_corpus_is_replayed_once(start):
     [
         (["fuzz", "optimized", "--no-such-option"], "--no-such-option"),
         (["fuzz", "optimized", "--shard=1/2"], "cannot take --shard"),
+        (["check", "optimized", "--verdicts", "v.jsonl"], "cannot take --verdicts"),
         (["check", "optimized", "--junit", "."], "Is a directory"),
     ],
 )

@@ -1,8 +1,9 @@
 import sys
+from pathlib import Path
 
 import pytest
 
-from stridewise.commands import doctor
+from stridewise import commands, kit
 
 
 def examine(tmp_path, capsys, body):
@@ -12,11 +13,11 @@ def examine(tmp_path, capsys, body):
         "from stridewise.adapters.numpy import NumPy, OPS\n"
         f"class Mine(NumPy):\n    {body}\nkit.serve(Mine())\n"
     )
-    return doctor.main([str(path)]), capsys.readouterr().out
+    return commands.run("doctor", [str(path)]), capsys.readouterr().out
 
 
 def test_a_sound_adapter(capsys):
-    assert doctor.main(["numpy"]) == 0
+    assert commands.run("doctor", ["numpy"]) == 0
     assert "WRONG" not in capsys.readouterr().out
 
 
@@ -48,6 +49,22 @@ def test_one_faulty_op_is_not_the_adapters_fault(tmp_path, capsys):
     assert examine(tmp_path, capsys, "OPS['alias'] = np.zeros_like")[0] == 0
 
 
+def test_a_dtype_that_check_ignores_is_only_a_remark(tmp_path, capsys):
+    body = "def greeting(s): return {**super().greeting(), 'dtypes': ['float32', 'uint16']}"
+    status, output = examine(tmp_path, capsys, body)
+    assert status == 0
+    assert "Ignored: `dtypes` in its greeting has 'uint16'" in output
+
+
+def test_a_target_is_named_as_for_check(tmp_path, capsys):
+    script = tmp_path / "my-adapter"
+    script.write_text(f"#!/bin/sh\nexec {sys.executable} -m stridewise.adapters.numpy\n")
+    script.chmod(0o755)
+    starter = Path(kit.__file__).with_name("starter.py")
+    for words in ([str(script)], ["--", str(starter)]):
+        assert commands.run("doctor", words) == 0, capsys.readouterr().err
+
+
 GREET = """print('{"protocol": 1}', flush=True); """
 
 
@@ -58,6 +75,8 @@ GREET = """print('{"protocol": 1}', flush=True); """
         ("print('hello\\x1b[2J')", "not one line with a JSON object: 'hello\\x1b[2J'"),
         ("print('{}')", 'must have "protocol": 1'),
         ("""print('{"protocol": 1, "dtypes": ["f32"]}')""", "has 'f32'"),
+        ("""print('{"protocol": 1, "version": 3}')""", "`version` in its greeting must be a"),
+        ("""print('{"protocol": 1, "aspects": ["speed"]}')""", "has 'speed'"),
         ("""print('{"protocol": 1, "ops": ["neg"]}')""", "no op through which to see an input"),
         (GREET + "input(); import os; os.kill(os.getpid(), 9)", "died of signal 9 before its"),
         (GREET + """input(); print('{"id": "other"}')""", "has the id 'other'"),
@@ -65,16 +84,16 @@ GREET = """print('{"protocol": 1}', flush=True); """
     ],
 )
 def test_a_broken_protocol(capsys, script, complaint):
-    assert doctor.main(["--", sys.executable, "-c", script]) == 2
+    assert commands.run("doctor", ["--", sys.executable, "-c", script]) == 2
     assert complaint in capsys.readouterr().err
 
 
 def test_a_silent_adapter(capsys):
-    assert doctor.main(["--timeout", "0.2", "--", "sleep", "600"]) == 2
+    assert commands.run("doctor", ["--timeout", "0.2", "--", "sleep", "600"]) == 2
     assert "did not come in 0.2 s" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("words", [[], ["nothing"], ["nothing.py"], ["--", "./nothing"]])
 def test_no_such_adapter(capsys, words):
-    assert doctor.main(words) == 2
+    assert commands.run("doctor", words) == 2
     assert capsys.readouterr().err.startswith("stridewise doctor: ")

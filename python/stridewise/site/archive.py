@@ -1,44 +1,17 @@
 """Reads files of results, and keeps the latest of each implementation with a record of the rest."""
 
-import codecs
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import orjson
-
 from stridewise.bench import results as bench_results
+from stridewise.documents import BadInput, blaming, read_json
 from stridewise.kit.wire import Json
 from stridewise.site.folder import MANIFEST
 from stridewise.site.scores import Implementation, Run
 from stridewise.site.speeds import Series
 
 _FORMAT = 1
-
-
-class BadInput(Exception):
-    """Its text names the file and the cause."""
-
-
-def read_json(path: Path) -> object:
-    try:
-        return orjson.loads(path.read_bytes().removeprefix(codecs.BOM_UTF8))
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
-    except orjson.JSONDecodeError as error:
-        raise BadInput(f"{path}:{error.lineno}: this is not JSON: {error.msg}") from error
-
-
-@contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    """Turns the error that a malformed file causes into one that names the file."""
-    try:
-        yield
-    except KeyError as error:
-        raise BadInput(f"{path}: the field {error} is missing") from error
-    except (ArithmeticError, AttributeError, IndexError, TypeError, ValueError) as error:
-        raise BadInput(f"{path}: a field is malformed: {error}") from error
 
 
 @dataclass

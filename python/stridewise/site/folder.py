@@ -9,8 +9,9 @@ MANIFEST = ".stridewise-site"
 def check_free(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise NotADirectoryError(f"{folder} is not a folder")
-    if (folder / "index.html").exists() and not (folder / MANIFEST).exists():
-        raise FileExistsError(f"{folder} holds another site; choose another folder")
+    others = sorted(path.name for path in folder.glob("[!.]*"))  # `.git` is in nobody's way.
+    if others and not (folder / MANIFEST).exists():
+        raise FileExistsError(f"{folder} is not a site and holds {others[0]}; choose another")
 
 
 def write(folder: Path, files: Iterable[tuple[str, str | bytes]]) -> int:

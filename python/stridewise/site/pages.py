@@ -12,6 +12,7 @@ import orjson
 
 import stridewise
 from stridewise.bench.tables import duration
+from stridewise.documents import BadInput
 from stridewise.kit.wire import Json
 from stridewise.site import scores, specification, speeds, storage, text
 from stridewise.site.archive import Archive
@@ -112,9 +113,11 @@ class Site:
         yield from self._data()
 
     def _page(self, path: str, template: str, **names: Any) -> File:
-        return path, self.templates.get_template(template).render(
-            root="../" * path.count("/"), **names
-        )
+        root = "../" * path.count("/")
+        try:
+            return path, self.templates.get_template(template).render(root=root, **names)
+        except jinja2.UndefinedError as error:
+            raise BadInput(f"the results lack a field that {path} needs: {error}") from error
 
     def _implementation(self, it: Implementation) -> Iterator[File]:
         home = _home(it)
@@ -211,9 +214,7 @@ class Site:
 def _run_plots(it: Implementation) -> list[Any]:
     """Over the runs that chose their cases as the one on the scoreboard did."""
     shown = it.main.run
-    runs = [
-        (run.date, run.score) for run in it.history if run.date and run.selection == shown.selection
-    ]
+    runs = [(run.date, run.score) for run in it.history if run.selection == shown.selection]
     if len({date for date, _ in runs}) < 2:
         return []
     from stridewise.site import plots

@@ -96,7 +96,7 @@ class Run(NamedTuple):
     name: str
     version: str
     command: str
-    date: datetime | None
+    date: datetime
     selection: str
     partial: bool  # It left out some ops or rules, or could not finish.
     score: Score
@@ -110,17 +110,13 @@ class Run(NamedTuple):
             name=results["implementation"]["name"],
             version=results["implementation"]["version"],
             command="fuzz" if run["selection"].startswith("fuzz") else "check",
-            date=date_of(run["date"]) if "date" in run else None,
+            date=date_of(run["date"]),
             selection=run["selection"],
             partial=run["filtered"] or run["aborted"] or not run["of_the_suite"],
             score=score,
             unexpected=len(results["findings"]) + len(results["dropped"]),
             has_verdict=judged(score + _score(results, EXTENSIONS)) > 0 and not run["aborted"],
         )
-
-    @property
-    def order(self) -> float:
-        return self.date.timestamp() if self.date else 0
 
 
 @dataclass
@@ -141,7 +137,7 @@ class Finding:
         key = "-".join(filter(None, [self.rule, group["op"], group["kind"]]))
         source = "listed" if self.listed else f"{self.command}{'-new' * group['new']}"
         self.slug = text.slug(f"{source}-{group['name'] if self.listed else key}")
-        self.title: str = group.get("title", key).removeprefix(f"{self.rule}: ")
+        self.title: str = group["title"].removeprefix(f"{self.rule}: ")
         # The cells of the scoreboard that lead here.
         self.cells = {
             (op, aspect)
@@ -171,24 +167,35 @@ class Shown(NamedTuple):
     scores: dict[str | None, dict[str, Score]]  # By op, or None for all, and then by aspect.
     findings: list[Finding]
 
+    @classmethod
+    def read(cls, run: Run, results: Json) -> Self:
+        scores = {op: _scores_by_aspect(results, op) for op in [None, *results["ops"]]}
+        groups = results["findings"] + results["excused"]
+        return cls(run, results, scores, [Finding(group, run.command) for group in groups])
+
+
+def _stands_for(whole: Run, later: Run) -> bool:
+    """Whether a whole run may be shown in place of a later one that left something out."""
+    return whole.version == later.version and (whole.unexpected > 0 or later.unexpected == 0)
+
 
 @dataclass
 class Implementation:
     name: str
     history: list[Run] = field(default_factory=list)
     shown: dict[str, Shown] = field(default_factory=dict)  # By command.
+    _latest: dict[str, Shown] = field(default_factory=dict)
+    _latest_whole: dict[str, Shown] = field(default_factory=dict)
 
     def add(self, run: Run, results: Json) -> None:
         self.history.append(run)
-        self.history.sort(key=lambda run: run.order)
-        rival = self.shown[run.command].run if run.command in self.shown else run
-        if (not run.partial, run.order) >= (not rival.partial, rival.order):
-            self.shown[run.command] = Shown(
-                run,
-                results,
-                {op: _scores_by_aspect(results, op) for op in [None, *results["ops"]]},
-                [Finding(group, run.command) for group in results["findings"] + results["excused"]],
-            )
+        self.history.sort(key=lambda run: run.date)
+        for kept in [self._latest] if run.partial else [self._latest, self._latest_whole]:
+            if run.command not in kept or run.date >= kept[run.command].run.date:
+                kept[run.command] = Shown.read(run, results)
+        latest = self._latest[run.command]
+        whole = self._latest_whole.get(run.command, latest)
+        self.shown[run.command] = whole if _stands_for(whole.run, latest.run) else latest
 
     @property
     def slug(self) -> str:

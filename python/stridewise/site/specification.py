@@ -11,8 +11,8 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from stridewise import program
+from stridewise.documents import BadInput, blaming, read_json
 from stridewise.kit.wire import Json
-from stridewise.site.archive import BadInput, read_json
 
 RULES_PAGE = "rules.md"
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
@@ -33,8 +33,9 @@ class Specification:
         if not isinstance(given, dict) or given.get("kind") != "stridewise-spec":
             raise BadInput(f"{path} was not written by `stridewise spec --json`")
         self.json: Json = given
-        self.rules: dict[str, Json] = given["rules"]
-        self.pages: dict[str, str] = given["pages"]
+        with blaming(path):
+            self.rules: dict[str, Json] = dict(given["rules"])
+            self.pages: dict[str, str] = dict(given["pages"])
         if odd := [name for name in self.pages if not re.fullmatch(r"\w+\.md", name)]:
             raise BadInput(f"{path}: {odd[0]!r} is not the name of a page")
 

@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from stridewise.bench.tables import middle_half
 from stridewise.kit.wire import Json
 from stridewise.site import text
 from stridewise.site.scores import date_of
@@ -29,7 +30,7 @@ def _estimate(timing: Json) -> Estimate:
     samples, middle = timing["samples"], timing["seconds"]
     if min(middle, *samples) <= 0:
         raise ValueError("a time is not above zero")
-    low, _, high = statistics.quantiles(samples * (1 + (len(samples) < 2)), method="inclusive")
+    low, high = middle_half(samples)
     return Estimate(min(low, middle), middle, max(high, middle))
 
 

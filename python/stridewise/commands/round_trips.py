@@ -3,22 +3,11 @@
 import itertools
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any
 
+from stridewise.claims import Claims
 from stridewise.kit.wire import DTYPES, Input, Json, encode_elements, storage_needed
-
-
-class Claims(NamedTuple):
-    ops: Sequence[str] | None  # None for all.
-    dtypes: Sequence[str]
-    aspects: Sequence[str]
-    strided: bool
-    features: Sequence[str]
-
-    def has(self, op: str) -> bool:
-        return self.ops is None or op in self.ops
-
 
 # An answer describes only results, so an input is seen through calls that change no element.
 # The arguments of each follow from the input's sizes.
