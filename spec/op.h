@@ -69,6 +69,8 @@ struct OpText {
   std::string_view example;  // In the notation of `stridewise explain`; the spec's pages run it.
   // A result with the storage and layout of `self` is `self`: resizing one resizes the other.
   bool may_return_self = false;
+  // The version of the suite that first has its cases. Earlier cases never call it.
+  int since = 1;
 };
 
 // Declared once, in spec/ops.h, which also lists it in `all_ops`.

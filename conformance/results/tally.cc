@@ -11,7 +11,6 @@
 #include "conformance/results/render.h"
 #include "conformance/results/results.h"
 #include "conformance/suite/history.h"
-#include "conformance/suite/suite.h"
 #include "conformance/text.h"
 #include "conformance/wire/answer_json.h"
 #include "conformance/wire/case_json.h"
@@ -253,7 +252,7 @@ Json Tally::results(const RunInfo& run) const {
 
   Json results{{"format", kResultsFormat},
                {"stridewise", STRIDEWISE_VERSION},
-               {"suite", kSuiteVersion},
+               {"suite", suite_version()},
                {"implementation", {{"name", run.claims.name}, {"version", run.claims.version}}},
                {"claims", to_json(run.claims)},
                {"run",

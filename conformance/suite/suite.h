@@ -8,9 +8,6 @@
 
 namespace stridewise::conformance {
 
-// Rises with each release that changes the cases.
-inline constexpr int kSuiteVersion = 1;
-
 enum class Depth : std::uint8_t {
   Default,
   Exhaustive,  // Every small layout against every small argument, and nothing else.

@@ -94,7 +94,11 @@ bool Program::apply_randomly(const Op& op, Change change) {
   return apply(op, std::move(operands));
 }
 
-bool Program::apply_any_view() { return apply_randomly(*rng_.pick(tensor_ops())) && pick_item(); }
+bool Program::apply_any_view(int suite) {
+  std::vector<const Op*> known(tensor_ops().begin(), tensor_ops().end());
+  std::erase_if(known, [suite](const Op* op) { return op->since > suite; });
+  return apply_randomly(*rng_.pick(known)) && pick_item();
+}
 
 bool Program::pick_item() {
   const auto* list = std::get_if<TensorList>(&latest_);

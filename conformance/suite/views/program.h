@@ -18,7 +18,8 @@ class Program {
   bool apply(const Op& op, Operands operands);
   // With random arguments, after `change` if there is one. For `item_at` it first makes a list.
   bool apply_randomly(const Op& op, Change change = nullptr);
-  bool apply_any_view();
+  // One of the views that this version of the suite has.
+  bool apply_any_view(int suite);
   // Goes on from one item, if the latest result is a list.
   bool pick_item();
 

@@ -56,9 +56,9 @@ class OpCases {
     });
     add("chain", 200, small_input, [this](Program& program, Rng& rng) {
       for (int64_t before = rng.between(1, 2); before > 0; --before) {
-        if (!program.apply_any_view()) return false;
+        if (!program.apply_any_view(op_.since)) return false;
       }
-      if (!view(program) || (rng.one_in(3) && !program.apply_any_view())) return false;
+      if (!view(program) || (rng.one_in(3) && !program.apply_any_view(op_.since))) return false;
       rng.one_in(2) ? program.write() : program.read();
       return true;
     });
