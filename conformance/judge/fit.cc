@@ -175,6 +175,19 @@ std::optional<std::string> unclaimed_dtype(DType dtype, const Claims& claims) {
   return fmt::format("the dtype {}", name_of(dtype));
 }
 
+// An exhaustive case makes many calls of its op on one input, and each of them is under test.
+bool keeps_a_call_under_test(const Case& test, const std::vector<std::size_t>& dropped) {
+  const std::size_t last = step_under_test(test);
+  for (std::size_t i = 0; i <= last; ++i) {
+    const Step& step = test.steps[i];
+    if (step.op == test.steps[last].op && step.uses() == test.steps[last].uses() &&
+        std::ranges::count(dropped, i) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<std::string> fit_to_claims(Case& test, const Claims& claims) {
@@ -231,11 +244,11 @@ bool drop_unjudged_refusals(Case& test, Truth& truth, const Claims& claims) {
         (!claims.aspects.contains(Aspect::Refusals) ||
          (claims.profile == Profile::Universal && rule->scope == Scope::Convention));
     if (unjudged || (!dropped.empty() && std::ranges::any_of(test.steps[i].uses(), is_lost))) {
-      if (i == step_under_test(test)) return false;
       dropped.push_back(i);
       lost_names.push_back(test.steps[i].name);
     }
   }
+  if (!dropped.empty() && !keeps_a_call_under_test(test, dropped)) return false;
   for (const std::size_t i : std::views::reverse(dropped)) {
     test.steps.erase(test.steps.begin() + static_cast<std::ptrdiff_t>(i));
     truth.steps.erase(truth.steps.begin() + static_cast<std::ptrdiff_t>(i));

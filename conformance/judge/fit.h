@@ -14,7 +14,7 @@ std::optional<std::string> fit_to_claims(Case& test, const Claims& claims);
 std::optional<std::string> unclaimed_result(const Truth& truth, const Claims& claims);
 
 // Drops the invalid calls that the implementation need not refuse, which could harm it. Returns
-// false, and changes nothing, if the step under test is one.
+// false, and changes nothing, if that leaves no call of the op under test on its tensors.
 bool drop_unjudged_refusals(Case& test, Truth& truth, const Claims& claims);
 
 }  // namespace stridewise::conformance

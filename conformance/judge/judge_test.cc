@@ -300,6 +300,18 @@ TEST(Fit, KeepsToTheClaims) {
             to_notation(parse_notation("x = (2); y = x.neg()")));
 }
 
+TEST(Fit, DropsAnUnjudgedRefusalAndKeepsTheValidCallsBesideIt) {
+  const auto steps_left = [](std::string_view text) {
+    Case test = parse_notation(text);
+    Truth truth = truth_of(test);
+    return drop_unjudged_refusals(test, truth, {.aspects = {Aspect::Values}}) ? test.steps.size()
+                                                                              : 0;
+  };
+  EXPECT_EQ(steps_left("x = (2,3); x.select(0, 0); x.select(0, 1); x.select(0, 2)"), 2);
+  EXPECT_EQ(steps_left("x = (2,3); x.select(0, 2); x.select(0, 3)"), 0);
+  EXPECT_EQ(steps_left("x = (2,3); y = x.select(0, 0); y.select(0, 3)"), 0);
+}
+
 TEST(Condition, KnowsTheFactsOfAStep) {
   const Case test = parse_notation(
       "v = (8,2) int8; n = nested_tensor_from_jagged(v, [2,3,6], [1,3]); n.select(0, -1)");
