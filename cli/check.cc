@@ -111,19 +111,15 @@ ExitCode check(const Settings& settings) {
   }
   if (verdicts) verdicts->commit();
 
-  RunInfo run{.claims = examination.claims(),
-              .seconds = progress.seconds(),
-              .early_end = early_end ? early_end->reason : "",
-              .aborted = early_end && !early_end->as_asked};
+  RunInfo run{
+      .claims = examination.claims(), .seconds = progress.seconds(), .early_end = early_end};
   selection.describe(run);
   run.rerun = [&](const Case& test) {
     std::vector<std::string> words = selection.origin();
     words.insert(words.end(), {"--only", test.id});
     return options.command_line("check", words);
   };
-  Json results = tally.results(run);
-  // These may hold cases that an entry covers, and miss those that need it.
-  if (selection.quick || selection.exhaustive || early_end) results["stale"] = Json::array();
+  const Json results = tally.results(run);
   const ExitCode exit_code = options.report.deliver(results);
   return update ? update_list(*update, results) : exit_code;
 }

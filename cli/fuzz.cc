@@ -84,18 +84,17 @@ ExitCode run_fuzzer(const Settings& settings) {
                               }});
   progress.clear();
 
-  Json results = tally.results(
+  // An entry's condition is wider than its bug, so passing some random programs does not clear it.
+  const Json results = tally.results(
       {.claims = examination.claims(),
        .selection = fmt::format("fuzz --seed {}", static_cast<int64_t>(campaign.seed)),
        .shard = settings.shard,
        .filtered = true,
        .of_the_suite = false,
+       .shows_stale = false,
        .seconds = progress.seconds(),
-       .early_end = early_end ? early_end->reason : "",
-       .aborted = early_end && !early_end->as_asked,
+       .early_end = early_end,
        .rerun = [&](const Case& test) { return rerun_command(settings, test); }});
-  // An entry's condition is wider than its bug, so passing some random programs does not clear it.
-  results["stale"] = Json::array();
   const ExitCode code = options.report.deliver(results);
   std::cout << fmt::format(
       "{} compared, {} a second\n", counted(calls, "op call"),

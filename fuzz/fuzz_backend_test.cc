@@ -44,6 +44,28 @@ cause = "It forgets them.")";
   std::filesystem::remove_all(folder);
 }
 
+TEST(FuzzBackend, LikeTheSuiteNeverMakesACallThatIsListedAsIsolated) {
+  const std::filesystem::path list = testing::TempDir() + std::to_string(getpid()) + ".toml";
+  std::ofstream(list) << R"(format = 1
+[[failure]]
+name = "dies"
+op = "unsqueeze"
+kind = "crashed"
+isolate = true
+cause = "It would end the program.")";
+  int calls = 0;
+  const auto backend = std::make_shared<ForgetsOffsets>();
+  backend->implement(ops::unsqueeze, [&](const Tensor& self, int64_t /*dim*/) {
+    ++calls;
+    return self;
+  });
+  fuzz_backend(backend, 1, {.expected = list, .programs = 50});
+  EXPECT_EQ(calls, 0);
+  conformance::check_backend(backend, ops::unsqueeze, {.expected = list});
+  EXPECT_EQ(calls, 0);
+  std::filesystem::remove(list);
+}
+
 TEST(FuzzBackend, FailsIfNothingWasCompared) {
   EXPECT_TRUE(fuzz_backend(std::make_shared<my::Backend>(), 1, {.programs = 0}).failed);
 }

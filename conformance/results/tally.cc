@@ -247,7 +247,8 @@ Json Tally::results(const RunInfo& run) const {
   }
   Json stale = Json::array();
   for (const auto& [entry, passes] : unneeded_) {
-    if (!excused_.contains(entry)) stale.emplace_back(listing(*entry))["count"] = passes;
+    if (!run.shows_stale || run.early_end || excused_.contains(entry)) continue;
+    stale.emplace_back(listing(*entry))["count"] = passes;
   }
 
   Json results{{"format", kResultsFormat},
@@ -263,8 +264,8 @@ Json Tally::results(const RunInfo& run) const {
                  {"shard", or_null(run.shard)},
                  {"date", fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr)))},
                  {"seconds", run.seconds},
-                 {"early_end", or_null(run.early_end)},
-                 {"aborted", run.aborted}}},
+                 {"early_end", run.early_end ? Json(run.early_end->reason) : Json()},
+                 {"aborted", run.early_end && !run.early_end->as_asked}}},
                {"counts", all.json()["counts"]},
                {"core", core.json()},
                {"extensions", extensions.json()},

@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "conformance/run/outcome.h"
+#include "conformance/run/runner.h"
 #include "conformance/wire/json.h"
 
 namespace stridewise::conformance {
@@ -14,13 +14,14 @@ inline constexpr int kResultsFormat = 1;
 // What the results say of the run itself.
 struct RunInfo {
   Claims claims;
-  std::string selection;  // Which cases, as options; empty for the whole default suite.
-  std::string shard;      // As "2/4"; empty if it has none.
-  bool filtered = false;  // Whole kinds of case may be missing.
-  bool of_the_suite = true;
+  std::string selection;     // Which cases, as options; empty for the whole default suite.
+  std::string shard;         // As "2/4"; empty if it has none.
+  bool filtered = false;     // Whole kinds of case may be missing.
+  bool of_the_suite = true;  // Its cases are those of the default suite, which `[passed]` counts.
+  // False if it may hold the cases that an entry covers, and miss those that need the entry.
+  bool shows_stale = true;
   double seconds = 0;
-  std::string early_end;  // Why it stopped before the last case, if it did.
-  bool aborted = false;   // It did so because it could not go on.
+  std::optional<EarlyEnd> early_end;
   // The command that runs a case again.
   std::function<std::string(const Case&)> rerun;
 };

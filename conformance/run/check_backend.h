@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <nlohmann/json_fwd.hpp>
 
 #include "spec/backend.h"
 
@@ -19,8 +18,6 @@ struct OpReport {
   bool compared = false;  // Whether any case was.
   std::string text;
 };
-
-OpReport report_of(const nlohmann::ordered_json& results);
 
 // Runs the cases in which `op` is under test.
 OpReport check_backend(std::shared_ptr<Backend> backend, const Op& op, const CheckOptions& options);

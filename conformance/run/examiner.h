@@ -26,11 +26,11 @@ class Examination {
   const Claims& claims() const { return claims_; }
   const ExpectedFailures& expected() const { return expected_; }
 
-  // A process takes seconds to start, so a known way of killing one is tried only so often.
-
-  // For a short run, which those processes would make several times as long.
+  // No case of an `isolate` entry runs: for a short run, which their processes would make several
+  // times as long, and for a run that can start none.
   void hold_back_isolated() { runs_isolated_ = false; }
-  // Whether another case of an `isolate` entry gets a process.
+  // Whether another case of an `isolate` entry gets a process. One takes seconds to start, so a
+  // known way of killing it is tried only so often.
   bool admit_alone(const ExpectedFailure& entry);
   void charge(const Outcome& crashed_or_timed_out, double seconds);
   // The fault of the cases like this one, if they have cost too much time.
