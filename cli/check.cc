@@ -114,6 +114,7 @@ ExitCode check(const Settings& settings) {
   RunInfo run{
       .claims = examination.claims(), .seconds = progress.seconds(), .early_end = early_end};
   selection.describe(run);
+  run.shows_stale &= options.judging.aspect_names.empty();
   run.rerun = [&](const Case& test) {
     std::vector<std::string> words = selection.origin();
     words.insert(words.end(), {"--only", test.id});

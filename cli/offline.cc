@@ -129,6 +129,7 @@ ExitCode compare(const CompareSettings& settings) {
                      .selection = shell_quoted({"--cases", settings.cases}),
                      .filtered = true,
                      .of_the_suite = false,
+                     .shows_stale = settings.judging.aspect_names.empty(),
                      .seconds = progress.seconds()}));
 }
 

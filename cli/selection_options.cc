@@ -76,7 +76,7 @@ void SelectionOptions::describe(RunInfo& run) const {
   run.filtered = !words.empty();
   if (quick) words.emplace_back("--quick");
   run.selection = shell_quoted(words);
-  run.of_the_suite = !cases;
+  run.of_the_suite = origin().empty();
   run.shows_stale = !quick && !exhaustive;
   if (const Shard part = shard ? Shard::parse(*shard) : Shard{}; part.count > 1) {
     run.shard = fmt::format("{}/{}", part.index, part.count);

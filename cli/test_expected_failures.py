@@ -158,3 +158,24 @@ def test_failures_in_cases_newer_than_the_list_are_shown_apart(tool, listing):
     done = tool.check(*LISTED, "--only", "flip/", "--fail-fast", *tool.fake("strides"), cases=())
     assert [finding["new"] for finding in done.results["findings"]] == [True]
     assert "no regressions" in done.stdout
+
+
+def test_an_entry_is_not_stale_if_an_aspect_was_left_out(tool, listing):
+    listing.write_text(STRIDES.replace('"strides"', '["values", "strides"]'))
+    done = tool.check(*LISTED, "--aspects", "values", *tool.fake("strides"))
+    assert (done.returncode, done.results["stale"]) == (0, [])
+
+
+def test_an_update_that_finds_something_removes_nothing(tool, listing):
+    adapter = tool.fake("refuses", "unbind", '{"ops": ["flip", "unbind"], "dtypes": ["int8"]}')
+    done = tool.check(*LISTED, "--update-expected", *adapter, cases=())
+    assert done.results["findings"]
+    assert [entry["name"] for entry in done.results["stale"]] == ["doubled"]
+    assert "person" in listing.read_text()
+
+
+@pytest.mark.parametrize("cases", [["--preserve", "three-rule"], ["--exhaustive"]])
+def test_only_the_default_suite_records_what_passed(tool, listing, cases):
+    words = ["--update-expected", "--only", "alias/"]
+    assert tool.check(*LISTED, *words, "optimized", cases=cases).returncode == 0
+    assert listing.read_text() == STRIDES

@@ -1,6 +1,7 @@
 """An adapter for the tests of `check`: it passes on the reference's answers, with one misdeed.
 
 Usage: fake_adapter.py PROGRAM MISDEED [ARGUMENT]. Most misdeeds strike the case `flip/3` only.
+A JSON object as the last argument changes the greeting.
 """
 
 import contextlib
@@ -66,8 +67,8 @@ def strike(answer: dict[str, Any]) -> object:
 
 greeting = json.loads(reference.stdout.readline())
 greeting["name"] = "fake"
-if misdeed == "greets":
-    greeting.update(json.loads(arguments[0]))
+if arguments and arguments[-1].startswith("{"):
+    greeting.update(json.loads(arguments[-1]))
 say(greeting)
 if misdeed == "deaf":
     time.sleep(600)

@@ -168,6 +168,8 @@ std::string ListUpdate::write(const Json& results) const {
 
   std::set<std::string> names;
   for (const ExpectedFailure& entry : expected_.entries) names.insert(entry.name);
+  // A finding ends its case, so an entry may be needed only behind one.
+  const bool may_remove = is_whole_suite(results) && results.at("findings").empty();
   int64_t removed = 0;
   const toml::array none;
   for (const toml::node& entry : list.contains("failure") ? *list["failure"].as_array() : none) {
@@ -175,7 +177,7 @@ std::string ListUpdate::write(const Json& results) const {
     names.insert(name);
     const Json& stale = results.at("stale");
     const auto is_it = [&](const Json& other) { return other.at("name") == name; };
-    if (!is_whole_suite(results) || std::none_of(stale.begin(), stale.end(), is_it)) continue;
+    if (!may_remove || std::none_of(stale.begin(), stale.end(), is_it)) continue;
     draft.cut(entry);
     ++removed;
   }

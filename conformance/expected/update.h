@@ -17,8 +17,9 @@ class ListUpdate {
   // False if a finding is of a sort that no entry can excuse.
   bool lists_every_finding() const { return unlistable_ == 0; }
 
-  // Appends an entry for each new group, records what passed, and after the whole suite removes the
-  // stale entries. All else in the file stays as it was written. Returns what it did, in a line.
+  // Appends an entry for each new group, records what passed, and after a clean run of the whole
+  // suite removes the stale entries. All else in the file stays as it was written. Returns what it
+  // did, in a line.
   std::string write(const Json& results) const;
 
  private:
