@@ -179,3 +179,16 @@ def test_only_the_default_suite_records_what_passed(tool, listing, cases):
     words = ["--update-expected", "--only", "alias/"]
     assert tool.check(*LISTED, *words, "optimized", cases=cases).returncode == 0
     assert listing.read_text() == STRIDES
+
+
+def test_fixing_one_op_does_not_lower_what_another_supports(tool):
+    flip = {"name": "y", "op": "flip", "self": "x", "dims": [0]}
+    inputs = {"x": {"sizes": [2]}}
+    steps = [flip, {"op": "neg", "self": "y"}]
+    (tool.folder / "cases.jsonl").write_text(
+        json.dumps({"id": "flip/3", "inputs": inputs, "steps": steps})
+    )
+    broken = tool.check(*tool.fake("declines-and-wrong", "neg"))
+    fixed = tool.check(*tool.fake("declines", "neg"))
+    assert (broken.counts, fixed.counts) == ({"wrong": 1}, {"unsupported": 1})
+    assert [done.results["ops"]["flip"]["supported"] for done in (broken, fixed)] == [1, 1]

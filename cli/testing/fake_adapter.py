@@ -27,7 +27,7 @@ def spoil_every_case(case: dict[str, Any], answer: dict[str, Any]) -> None:
     for step, entry in zip(case["steps"], answer["steps"], strict=True):
         if misdeed == "null-values" and "values" in entry:
             entry["values"] = [None] * len(entry["values"])
-        if misdeed == "declines" and step["op"] in arguments:
+        if misdeed.startswith("declines") and step["op"] in arguments:
             entry.update(kind="unsupported", reason="not today")
         if misdeed == "refuses" and step["op"] in arguments and entry["kind"] != "error":
             entry.update(kind="error", type="RuntimeError", message="<b>no</b> \x1b[31m")
@@ -52,7 +52,7 @@ def strike(answer: dict[str, Any]) -> object:
         say("debug: got here")
     while misdeed == "endless":
         sys.stdout.write('{"id": "' + "x" * 2**20)
-    if misdeed in ("wrong", "strides-and-wrong"):
+    if misdeed.endswith("wrong"):
         answer["steps"][0]["values"][0] += 1
     if misdeed == "bad-entry":
         answer["steps"][0]["sizes"] = "big"

@@ -43,8 +43,8 @@ struct ExpectedFailure {
 
 struct ExpectedFailures {
   std::vector<ExpectedFailure> entries;
-  // What `--update-expected` recorded: the suite's version, and by op the cases that were judged
-  // and not found wrong.
+  // What `--update-expected` recorded: the suite's version, and by op the cases that were
+  // supported.
   std::optional<int64_t> suite;
   std::map<std::string, int64_t, std::less<>> passed;
 

@@ -43,6 +43,20 @@ bool by_design(const Outcome& outcome) {
          std::ranges::all_of(outcome.excuses, [](const auto& e) { return e.first->by_design; });
 }
 
+// By that step's answer alone. The verdict would not do: judging stops at wrong data, so fixing one
+// op can turn a case `unsupported`.
+bool supports(const Outcome& outcome, std::size_t step) {
+  if (step >= outcome.answer.steps.size()) return outcome.verdict != Verdict::Unsupported;
+  const Entry& entry = outcome.answer.steps[step];
+  const StepTruth& truth = outcome.truth.steps[step];
+  if (std::holds_alternative<ErrorEntry>(entry) && truth.is_extension()) {
+    return truth.refusing_rule() != nullptr;
+  }
+  return !std::holds_alternative<UnsupportedEntry>(entry) &&
+         !std::holds_alternative<SkippedEntry>(entry) &&
+         !std::holds_alternative<SkippedEntry>(truth.entry);
+}
+
 Json storage_json(const std::vector<std::pair<std::string, Elements>>& storages,
                   const std::string& name) {
   for (const auto& [input, elements] : storages) {
@@ -195,9 +209,7 @@ void Tally::add(const Outcome& outcome) {
     const bool has_room = unjudged_.size() < kMostReasons || unjudged_.contains(reason);
     ++unjudged_[has_room ? reason : "other reasons"];
   }
-  if (outcome.verdict != Verdict::Unsupported && !steps.empty()) {
-    ++ops_[steps[tested].op->index].supported;
-  }
+  if (!steps.empty() && supports(outcome, tested)) ++ops_[steps[tested].op->index].supported;
   if (is_finding(outcome.verdict)) {
     ++failed_;
     const bool is_new = expected_.suite && first_suite_with(outcome.test.id) > *expected_.suite;
