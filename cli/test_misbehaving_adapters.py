@@ -113,6 +113,12 @@ def test_refusing_everything_earns_nothing(tool):
     assert done.counts == {"wrong": 1, "not_judged": 1}
 
 
+def test_refusing_all_of_an_extension_earns_nothing(tool):
+    done = tool.check("--only", "slice/strided", *tool.fake("refuses", "slice"), cases=())
+    counts = done.results["ops"]["slice"]["extensions"]["counts"]
+    assert (counts["passed"], counts["not_judged"] > 0) == (0, True)
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL, "time-out"])
 def test_no_process_outlives_the_run(tool, ending):
     note = tool.folder / "pids"

@@ -128,7 +128,7 @@ Json Tally::Score::json() const {
 }
 
 // An op that gets no valid call right earns nothing by refusing the invalid ones too.
-Tally::Score Tally::OpScore::core() const {
+Tally::Score Tally::Calls::earned() const {
   Score refusals = invalid;
   const auto count = [&](Verdict verdict) { return valid.verdicts[index_of(verdict)]; };
   int64_t tried = -valid.not_sent - count(Verdict::NotJudged);
@@ -191,11 +191,8 @@ void Tally::add(const Outcome& outcome) {
   OpScore& op = steps.empty() ? ops_.back() : ops_[steps[scored].op->index];
   const std::vector<StepTruth>& truths = outcome.truth.steps;
   const auto reached = std::span(truths).first(std::min(scored + 1, truths.size()));
-  if (std::ranges::any_of(reached, &StepTruth::is_extension)) {
-    op.extensions.add(outcome);
-  } else {
-    (!reached.empty() && reached.back().refusing_rule() ? op.invalid : op.valid).add(outcome);
-  }
+  Calls& calls = std::ranges::any_of(reached, &StepTruth::is_extension) ? op.extensions : op.core;
+  (!reached.empty() && reached.back().refusing_rule() ? calls.invalid : calls.valid).add(outcome);
 
   if (outcome.verdict == Verdict::Unsupported || outcome.verdict == Verdict::NotJudged) {
     const bool declined = outcome.sent && outcome.verdict == Verdict::Unsupported;
@@ -231,15 +228,15 @@ Json Tally::results(const RunInfo& run) const {
   Json ops = Json::object();
   for (std::size_t i = 0; i < ops_.size(); ++i) {
     const OpScore& op = ops_[i];
-    Score all = op.core();
+    Score all = op.core.earned();
     core.add(all);
-    extensions.add(op.extensions);
-    all.add(op.extensions);
+    extensions.add(op.extensions.earned());
+    all.add(op.extensions.earned());
     if (i == all_ops().size() || (all.verdicts == Score{}.verdicts && op.supported == 0)) continue;
     ops[all_ops()[i]->name] = {{"counts", all.json()["counts"]},
                                {"supported", op.supported},
-                               {"core", op.core().json()},
-                               {"extensions", op.extensions.json()}};
+                               {"core", op.core.earned().json()},
+                               {"extensions", op.extensions.earned().json()}};
   }
   Score all = core;
   all.add(extensions);

@@ -53,13 +53,16 @@ class Tally {
     void add(const Score& other);
     Json json() const;
   };
-  struct OpScore {
+  struct Calls {
     Score valid;
     Score invalid;
-    Score extensions;
-    int64_t supported = 0;
 
-    Score core() const;
+    Score earned() const;
+  };
+  struct OpScore {
+    Calls core;
+    Calls extensions;
+    int64_t supported = 0;
   };
   struct Group {
     int64_t count = 0;
