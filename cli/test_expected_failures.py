@@ -148,9 +148,15 @@ def test_an_update_after_the_whole_suite_drops_stale_entries_and_guards_what_pas
 
 @pytest.mark.parametrize("misdeed", [("greets", '{"ops": ["unbind"]}'), ("declines", "flip")])
 def test_dropping_an_op_fails_the_run(tool, listing, misdeed):
-    listing.write_text("format = 1\nsuite = 1\n[passed]\nflip = 10\n")
+    listing.write_text("format = 1\nsuite = 1\n[passed]\nflip = 6000\n")
     done = tool.check(*LISTED, "--shard", "1/300", *tool.fake(*misdeed), cases=())
     assert (done.returncode, [op["op"] for op in done.results["dropped"]]) == (1, ["flip"])
+
+
+def test_a_shard_may_miss_the_few_cases_that_an_op_supports(tool, listing):
+    listing.write_text("format = 1\nsuite = 1\n[passed]\nflip = 10\n")
+    done = tool.check(*LISTED, "--shard", "1/300", *tool.fake("declines", "flip"), cases=())
+    assert (done.returncode, done.results["dropped"]) == (0, [])
 
 
 def test_failures_in_cases_newer_than_the_list_are_shown_apart(tool, listing):

@@ -7,9 +7,26 @@
 
 #include "conformance/files.h"
 #include "conformance/results/tally.h"
+#include "conformance/run/selection.h"
 #include "conformance/wire/json_file.h"
 
 namespace stridewise::conformance {
+namespace {
+
+// Whether a run must have met some of an op's `supported` cases. A small part of the suite may hold
+// only those that were always declined.
+bool must_have_met(const Json& run, int64_t supported) {
+  constexpr int64_t kSureCases = 20;
+  constexpr int64_t kQuickParts = 50;  // Lots draw about one case in this many.
+  if (run.at("filtered") == true || !run.at("early_end").is_null()) return false;
+  const Json& shard = run.at("shard");
+  const int64_t shards = shard.is_null() ? 1 : Shard::parse(as_string(shard, "shard")).count;
+  const bool quick = as_string(run.at("selection"), "selection").ends_with("--quick");
+  if (shards == 1 && !quick) return true;
+  return supported / shards / (quick ? kQuickParts : 1) >= kSureCases;
+}
+
+}  // namespace
 
 Standing standing_of(const Json& results) {
   const Json& counts = results.at("counts");
@@ -43,13 +60,12 @@ void find_dropped_ops(Json& results) {
   const Json& claimed = results.at("claims").at("ops");
   if (!baseline.is_null()) {
     const bool comparable = is_whole_suite(results) && baseline.at("suite") == results.at("suite");
-    const bool every_op_ran = run.at("filtered") == false && run.at("early_end").is_null();
     for (const auto& [op, before] : baseline.at("passed").items()) {
       const Json* score = optional_field(results.at("ops"), op);
       const int64_t now = score == nullptr ? 0 : score->at("supported").get<int64_t>();
       if (std::find(claimed.begin(), claimed.end(), op) == claimed.end() ||
-          (every_op_ran && score != nullptr && score->at("counts").at("unsupported") != 0 &&
-           !has_support(*score)) ||
+          (must_have_met(run, before.get<int64_t>()) && score != nullptr &&
+           score->at("counts").at("unsupported") != 0 && !has_support(*score)) ||
           (comparable && now < before.get<int64_t>())) {
         dropped.push_back({{"op", op}, {"before", before}, {"now", now}});
       }
