@@ -112,18 +112,22 @@ bool Examination::admit_alone(const ExpectedFailure& entry) {
   return runs_isolated_ && run_alone_[&entry]++ < kCasesRunAlone;
 }
 
-void Examination::charge(const Outcome& crashed_or_timed_out, double seconds) {
-  const Fault& fault = crashed_or_timed_out.judgement.faults.back();
+void Examination::charge(const Outcome& died, double seconds) {
+  const Fault& fault = died.judgement.faults.back();
+  const ExpectedFailure* excuse = expected_.excuse_for(fault, died.test, died.truth, died.answer);
   const std::lock_guard lock(mutex_);
-  Cost& cost = costs_[key_of(fault)];
+  Cost& cost = costs_[{key_of(fault), excuse}];
   cost = {fault, cost.cases + 1, cost.seconds + seconds};
 }
 
 std::optional<Fault> Examination::too_costly(const Outcome& outcome) {
   const std::lock_guard lock(mutex_);
-  for (const auto& [key, cost] : costs_) {
+  for (const auto& [cause, cost] : costs_) {
+    const auto& [key, excuse] = cause;
+    // A listed death leaves the run green, so it must not switch off what its entry leaves out.
     if (cost.cases >= kCostlyCases && cost.seconds >= kCostlySeconds &&
-        key == key_of(fault_of_death(outcome, key.kind, ""))) {
+        key == key_of(fault_of_death(outcome, key.kind, "")) &&
+        (excuse == nullptr || excuse->first_covered_step(outcome.test, outcome.truth))) {
       return cost.fault;
     }
   }

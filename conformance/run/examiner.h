@@ -32,7 +32,8 @@ class Examination {
   // Whether another case of an `isolate` entry gets a process. One takes seconds to start, so a
   // known way of killing it is tried only so often.
   bool admit_alone(const ExpectedFailure& entry);
-  void charge(const Outcome& crashed_or_timed_out, double seconds);
+  // For a crash or a time-out.
+  void charge(const Outcome& died, double seconds);
   // The fault of the cases like this one, if they have cost too much time.
   std::optional<Fault> too_costly(const Outcome& outcome);
 
@@ -49,7 +50,8 @@ class Examination {
   bool runs_isolated_ = true;
   std::mutex mutex_;
   std::map<const ExpectedFailure*, int> run_alone_;
-  std::map<FindingKey, Cost> costs_;
+  // Also by the entry that excuses it, if any does.
+  std::map<std::pair<FindingKey, const ExpectedFailure*>, Cost> costs_;
 };
 
 class Examiner {

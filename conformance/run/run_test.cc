@@ -121,6 +121,29 @@ TEST(Run, AFaultFailsTheTestOfItsOp) {
   EXPECT_THAT(report.text, testing::HasSubstr("transpose gives wrong values"));
 }
 
+TEST(Run, AListedHangHoldsBackOnlyWhatItsEntryCovers) {
+  const auto target = make_target(optimized::make_backend());
+  Examination examination(*target, Aspects::all(),
+                          {.entries = {{.ops = {&ops::neg},
+                                        .kinds = {FaultKind::TimedOut},
+                                        .conditions = {parse_condition("self.rank == 2", {})}}}});
+  const auto hang = [&](std::string_view text) {
+    Outcome outcome{.test = parse_notation(text)};
+    prepare(outcome, examination.claims());
+    conclude(outcome, {.mishap = Mishap{FaultKind::TimedOut}}, examination.claims(),
+             examination.expected());
+    for (int i = 0; i < 2; ++i) examination.charge(outcome, 30);
+  };
+  const auto verdict = [&](std::string_view text) {
+    return Examiner(examination).examine(parse_notation(text)).verdict;
+  };
+  hang("(2,2).neg()");
+  EXPECT_EQ(verdict("(3,3).neg()"), Verdict::NotJudged);
+  EXPECT_EQ(verdict("(3).neg()"), Verdict::Passed);
+  hang("(2).neg()");
+  EXPECT_EQ(verdict("(3).neg()"), Verdict::NotJudged);
+}
+
 TEST(Selection, SamplesReachEveryRuleFirstAndABudgetLosesNoCase) {
   using Reached = std::set<std::pair<const Rule*, Firing::Outcome>>;
   const auto reached_by = [](const CaseSource& source, int64_t most_cases) {
