@@ -62,3 +62,10 @@ def test_ctrl_c_keeps_what_was_found(tool):
     run.send_signal(signal.SIGINT)
     assert run.wait(60) == 1
     assert json.loads((tool.folder / "fuzz.json").read_text())["findings"]
+
+
+def test_a_greeting_with_an_empty_set_is_no_crash(tool):
+    options = ["--seed=1", "--programs=50"]
+    assert fuzz(tool, *options, *tool.fake("greets", '{"preserve": []}')).returncode == 0
+    done = fuzz(tool, *options, *tool.fake("greets", '{"dtypes": ["f32"]}'))
+    assert (done.returncode, "no known dtype" in done.stdout) == (2, True)

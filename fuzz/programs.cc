@@ -61,6 +61,14 @@ class Rarities {
 class Writer {
  public:
   explicit Writer(Claims claims) : claims_(std::move(claims)) {
+    if (claims_.dtypes.empty()) throw std::invalid_argument("it claims no known dtype");
+    // A program always names an edition, though none of these ops will read it.
+    if (claims_.preserve.empty()) {
+      claims_.preserve = {Preserve::Permutation};
+      for (const Op* op : all_ops()) {
+        if (op->find(ops::kEdition.name)) claims_.ops.erase(std::string(op->name));
+      }
+    }
     for (const auto& family : {view_moves(), copy_moves(), nested_moves()}) {
       for (const Move& move : family) {
         if (claims_.ops.contains(move.op->name)) moves_[move.kind].push_back(move);
