@@ -40,7 +40,7 @@ void add_diff(Command app) {
   command.action([files] {
     const Changes changes = diff_results(load_results(files->first), load_results(files->second));
     std::cout << changes.text;
-    return changes.worse ? kFinding : kSuccess;
+    return exit_code_of(changes.standing);
   });
 }
 

@@ -41,6 +41,11 @@ void append(std::vector<std::string>& words, std::span<const std::string> more) 
 
 }  // namespace
 
+ExitCode exit_code_of(Standing standing) {
+  if (standing == Standing::Clean) return kSuccess;
+  return standing == Standing::Failed ? kFinding : kCouldNotRun;
+}
+
 void ReportOptions::declare(Command& command) {
   command.option("--json", json, "Write the results").value_name("FILE");
   command.option("--junit", junit, "Write JUnit XML, one test for each op").value_name("FILE");
@@ -59,9 +64,7 @@ ExitCode ReportOptions::deliver(const Json& results) const {
   if (json) save_results(*json, results);
   if (junit) write_file(*junit, to_junit(results));
   if (markdown) write_file(*markdown, to_markdown(results));
-  const Standing standing = standing_of(results);
-  if (standing == Standing::Clean) return kSuccess;
-  return standing == Standing::Failed ? kFinding : kCouldNotRun;
+  return exit_code_of(standing_of(results));
 }
 
 void JudgingOptions::declare(Command& command) {

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "cli/options.h"
+#include "conformance/results/results.h"
 #include "conformance/results/tally.h"
 #include "conformance/run/examiner.h"
 
 namespace stridewise::cli {
+
+ExitCode exit_code_of(conformance::Standing standing);
 
 struct ReportOptions {
   std::optional<std::string> json;

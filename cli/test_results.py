@@ -96,6 +96,15 @@ def test_diff_tells_better_from_worse(tool):
         assert (done.returncode, text in done.stdout) == (code, True)
 
 
+def test_diff_does_not_pass_a_run_that_did_not_finish(tool):
+    tool.check(*tool.fake("wrong"))
+    (tool.folder / "results.json").rename(tool.folder / "before")
+    tool.check("--shard", "2/3", "reference")
+    tool("merge", "--partial", "results.json", "--json", "after")
+    done = tool("diff", "before", "after")
+    assert (done.returncode, "No longer failing" in done.stdout) == (2, False)
+
+
 def test_answers_made_elsewhere_are_judged(tool):
     assert tool("export", "--cases", "cases.jsonl", "--out", "out.jsonl").returncode == 0
     exported = (tool.folder / "out.jsonl").read_text()

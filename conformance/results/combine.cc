@@ -162,8 +162,15 @@ Changes diff_results(const Json& before, const Json& after) {
   const auto same = [&](const char* key) {
     return before.at("run").at(key) == after.at("run").at(key);
   };
-  const bool same_cases = before.at("suite") == after.at("suite") && same("selection") &&
-                          same("shard") && same("early_end");
+  const auto finished = [](const Json& results) {
+    return results.at("run").at("early_end").is_null();
+  };
+  const bool same_choice = same("selection") && same("shard");
+  const bool same_cases =
+      before.at("suite") == after.at("suite") && same_choice && finished(before) && finished(after);
+  // Otherwise a failure may be gone only because its case was not reached.
+  const bool ran_again = (same_choice && finished(after)) ||
+                         (is_whole_suite(after) && before.at("run").at("of_the_suite") == true);
   const std::map<std::string, Json> earlier = failures_of(before);
   const std::map<std::string, Json> later = failures_of(after);
   const auto op_got = [&](const Json& group, auto compare) {
@@ -188,7 +195,7 @@ Changes diff_results(const Json& before, const Json& after) {
     fixed += fmt::format("  {}\n", title);
   }
 
-  Changes changes{.worse = !regressions.empty()};
+  bool worse = !regressions.empty();
   std::string counts;
   for (const Op* known : all_ops()) {
     const std::string op(known->name);
@@ -197,7 +204,7 @@ Changes diff_results(const Json& before, const Json& after) {
       const int64_t was = count(before, op);
       const int64_t is = count(after, op);
       if (!same_cases || was == is) continue;
-      changes.worse |= count == &failing_cases ? is > was : is < was;
+      worse |= count == &failing_cases ? is > was : is < was;
       counts +=
           fmt::format("  {}: {} {} cases, from {}\n", op, with_commas(is), noun, with_commas(was));
     }
@@ -206,22 +213,31 @@ Changes diff_results(const Json& before, const Json& after) {
       return std::find(ops.begin(), ops.end(), op) != ops.end();
     };
     if (claims(before) && !claims(after)) {
-      changes.worse = true;
+      worse = true;
       counts += fmt::format("  {}: no longer claimed\n", op);
     }
   }
 
+  Changes changes;
   const auto section = [&](std::string_view heading, const std::string& body) {
     if (!body.empty())
       changes.text += fmt::format("{}:\n{}{}", heading, body, body.ends_with("\n\n") ? "" : "\n");
   };
   section("Regressions", regressions);
   section("Failures in cases that are new to the suite", in_new_cases);
-  section("No longer failing", fixed);
+  if (ran_again) section("No longer failing", fixed);
   section("By op", counts);
   if (!same_cases) changes.text += "The runs took different cases, so counts are not compared.\n";
-  changes.text +=
-      changes.worse ? "WORSE\n" : (changes.text.empty() ? "No change\n" : "No regression\n");
+  if (worse) {
+    changes.standing = Standing::Failed;
+    changes.text += "WORSE\n";
+  } else if (after.at("run").at("aborted") == true ||
+             standing_of(after) == Standing::Inconclusive) {
+    changes.standing = Standing::Inconclusive;
+    changes.text += "NO VERDICT: the later run did not finish, or compared nothing\n";
+  } else {
+    changes.text += changes.text.empty() ? "No change\n" : "No regression\n";
+  }
   changes.text = without_controls(changes.text);
   return changes;
 }

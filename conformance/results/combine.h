@@ -1,7 +1,7 @@
 // Several documents of results at once.
 #pragma once
 
-#include "conformance/wire/json.h"
+#include "conformance/results/results.h"
 
 namespace stridewise::conformance {
 
@@ -11,7 +11,7 @@ Json merge_results(const std::vector<Json>& shards, bool partial = false);
 
 struct Changes {
   std::string text;
-  bool worse = false;
+  Standing standing = Standing::Clean;  // `Failed` if anything got worse.
 };
 
 // A failure counts whether or not a list excuses it.
