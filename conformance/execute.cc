@@ -29,8 +29,9 @@ bool is_same_tensor(const Value& left, const Value& right) {
 
 }  // namespace
 
-Execution::Execution(Backend& backend, const std::vector<Input>& inputs, Preserve preserve)
-    : backend_(backend), inputs_(inputs), preserve_(preserve) {
+Execution::Execution(Backend& backend, const std::vector<Input>& inputs, Preserve preserve,
+                     Overlong overlong)
+    : backend_(backend), inputs_(inputs), preserve_(preserve), overlong_(overlong) {
   for (const Input& input : inputs) bind(input);
 }
 
@@ -118,21 +119,30 @@ std::string Execution::earliest_name_of(const Storage* storage) const {
   return "";
 }
 
-DenseEntry Execution::describe(const Tensor& tensor) const {
+DenseEntry Execution::describe(const Tensor& tensor, bool with_values) const {
   return {.dtype = tensor.dtype,
           .sizes = tensor.sizes(),
           .strides = tensor.layout.strides,
           .offset = tensor.layout.offset,
           .aliases = earliest_name_of(tensor.storage.get()),
-          .values = download(tensor)};
+          .values = with_values ? download(tensor) : std::nullopt};
 }
 
 Entry Execution::describe(const Value& value) const {
-  const auto describe_each = [this](int64_t count, const auto& tensor_at) {
+  try {
+    return describe(value, /*with_values=*/true);
+  } catch (const TooLarge&) {
+    if (overlong_ == Overlong::Throw) throw;
+    return describe(value, /*with_values=*/false);
+  }
+}
+
+Entry Execution::describe(const Value& value, bool with_values) const {
+  const auto describe_each = [&](int64_t count, const auto& tensor_at) {
     std::vector<DenseEntry> entries;
     int64_t listed = 0;
     for (int64_t i = 0; i < count; ++i) {
-      const DenseEntry& entry = entries.emplace_back(describe(tensor_at(i)));
+      const DenseEntry& entry = entries.emplace_back(describe(tensor_at(i), with_values));
       listed += std::max<int64_t>(entry.values ? entry.values->size() : 0, 1);
       if (listed > kMaxListedElements) throw TooLarge(fmt::format("a result of {} parts", count));
     }
@@ -145,7 +155,7 @@ Entry Execution::describe(const Value& value) const {
                        .components = describe_each(nested.batch(),
                                                    [&](int64_t i) { return nested.component(i); })};
   };
-  if (const auto* tensor = std::get_if<Tensor>(&value)) return describe(*tensor);
+  if (const auto* tensor = std::get_if<Tensor>(&value)) return describe(*tensor, with_values);
   if (const auto* strided = std::get_if<StridedNested>(&value)) {
     return describe_nested(*strided, NestedLayout::Strided, strided->dtype);
   }
@@ -172,17 +182,20 @@ std::vector<std::pair<std::string, Elements>> Execution::storages() const {
       continue;
     }
     const int64_t length = storage->size() / element_size(input.dtype);
-    if (length > kMaxListedElements) throw TooLarge("the storage of " + input.name);
+    if (length > kMaxListedElements) {
+      if (overlong_ == Overlong::Throw) throw TooLarge("the storage of " + input.name);
+      continue;
+    }
     storages.emplace_back(input.name, *download({input.dtype, row_major({length}), storage}));
   }
   return storages;
 }
 
-Answer execute(Backend& backend, const Case& test, Firings* firings) {
+Answer execute(Backend& backend, const Case& test, Firings* firings, Overlong overlong) {
   Answer answer{.id = test.id};
   if (firings != nullptr) firings->assign(test.steps.size(), {});
   try {
-    Execution execution(backend, test.inputs, test.preserve);
+    Execution execution(backend, test.inputs, test.preserve, overlong);
     for (const Step& step : test.steps) {
       std::optional<Trace> trace;
       if (firings != nullptr) trace.emplace((*firings)[answer.steps.size()]);

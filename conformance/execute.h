@@ -9,17 +9,24 @@
 
 namespace stridewise::conformance {
 
+// What becomes of a result or a storage with too many elements to list.
+enum class Overlong : std::uint8_t {
+  Throw,  // `TooLarge`.
+  Omit,   // Its values are left out: where the reference's are few, the judge will blame that.
+};
+
 // The named tensors of a case while its steps run.
 class Execution {
  public:
   // Builds the inputs, which must outlive it. Throws `Unsupported` if the back end cannot hold
   // them.
-  Execution(Backend& backend, const std::vector<Input>& inputs, Preserve preserve);
+  Execution(Backend& backend, const std::vector<Input>& inputs, Preserve preserve,
+            Overlong overlong = Overlong::Throw);
 
   // Builds an input that was added to them later.
   void bind(const Input& input);
 
-  // Runs one step and describes its result. Throws `TooLarge` if that has too many elements.
+  // Runs one step and describes its result.
   Entry run(const Step& step, bool observed = true);
 
   // The value of an input or a named step as it is now; null if that step failed.
@@ -37,12 +44,14 @@ class Execution {
   Value* lookup(std::string_view name) const;
   Value* keep(const Step& step, Value result);
   Entry describe(const Value& value) const;
-  DenseEntry describe(const Tensor& tensor) const;
+  Entry describe(const Value& value, bool with_values) const;
+  DenseEntry describe(const Tensor& tensor, bool with_values) const;
   std::string earliest_name_of(const Storage* storage) const;
 
   Backend& backend_;
   const std::vector<Input>& inputs_;
   Preserve preserve_;
+  Overlong overlong_;
   std::deque<Value> values_;
   std::vector<Binding> bindings_;
   Value* latest_ = nullptr;
@@ -51,6 +60,7 @@ class Execution {
 // The rules that fired, for each step.
 using Firings = std::vector<std::vector<Firing>>;
 
-Answer execute(Backend& backend, const Case& test, Firings* firings = nullptr);
+Answer execute(Backend& backend, const Case& test, Firings* firings = nullptr,
+               Overlong overlong = Overlong::Throw);
 
 }  // namespace stridewise::conformance

@@ -16,7 +16,7 @@ class BackendSession final : public Session {
     const Case& test = *waiting_.front();
     waiting_.pop_front();
     try {
-      return {.answer = execute(backend_, test)};
+      return {.answer = execute(backend_, test, nullptr, Overlong::Omit)};
     } catch (const std::exception& error) {
       return {.mishap = Mishap{FaultKind::AdapterError, error.what()}};
     }

@@ -121,6 +121,20 @@ TEST(Run, AFaultFailsTheTestOfItsOp) {
   EXPECT_THAT(report.text, testing::HasSubstr("transpose gives wrong values"));
 }
 
+TEST(Run, AWrongResultThatIsTooBigToListIsStillJudged) {
+  const std::shared_ptr<Backend> backend = optimized::make_backend();
+  backend->implement(ops::expand, [](const Tensor& self, const Dims& /*size*/) {
+    return self.with({{int64_t{1} << 40}, {0}});
+  });
+  const auto target = make_target(backend);
+  Examination examination(*target);
+  const auto kind = [&](std::string_view text) {
+    return Examiner(examination).examine(parse_notation(text)).fault.value().kind;
+  };
+  EXPECT_EQ(kind("(2).expand([3])"), FaultKind::Accepted);
+  EXPECT_EQ(kind("(1).expand([3])"), FaultKind::Shape);
+}
+
 TEST(Run, AListedHangHoldsBackOnlyWhatItsEntryCovers) {
   const auto target = make_target(optimized::make_backend());
   Examination examination(*target, Aspects::all(),
