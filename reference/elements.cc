@@ -1,5 +1,7 @@
 #include "reference/elements.h"
 
+#include <algorithm>
+
 #include "spec/rule.h"
 
 namespace stridewise::reference {
@@ -31,6 +33,12 @@ std::vector<int64_t> addresses(const Layout& layout) {
   for_each_index(layout.sizes,
                  [&](const Dims& index) { result.push_back(address(layout, index)); });
   return result;
+}
+
+bool overlaps_itself(const Layout& layout) {
+  std::vector<int64_t> all = addresses(layout);
+  std::ranges::sort(all);
+  return std::ranges::adjacent_find(all) != all.end();
 }
 
 Datum read(const Tensor& tensor, const Dims& index) {

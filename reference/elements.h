@@ -31,6 +31,8 @@ void for_each_index(const Dims& sizes, Visit visit) {
 int64_t address(const Layout& layout, const Dims& index);
 // Of every element, in row-major order.
 std::vector<int64_t> addresses(const Layout& layout);
+// Whether two elements have one address.
+bool overlaps_itself(const Layout& layout);
 
 // One element, and how much the spec says about it.
 struct Datum {

@@ -94,10 +94,7 @@ bool is_row_major(const Layout& layout) {
 
 bool overlaps_itself(const Layout& layout) {
   if (layout.numel() > storage_needed(layout).value_or(INT64_MAX)) return true;
-  if (layout.numel() > reference::kMaxElements) return false;
-  std::vector<int64_t> addresses = reference::addresses(layout);
-  std::ranges::sort(addresses);
-  return std::ranges::adjacent_find(addresses) != addresses.end();
+  return layout.numel() <= reference::kMaxElements && reference::overlaps_itself(layout);
 }
 
 struct Property {

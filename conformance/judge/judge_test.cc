@@ -252,6 +252,19 @@ TEST(Judge, AnUnclaimedGeneratorMustRepeatAndMustUseItsSeed) {
   EXPECT_THAT(constant.faults(), ElementsAre(Values));
 }
 
+TEST(Judge, ARandomFillMayRepeatWhereComponentsOverlap) {
+  for (const std::string nested :
+       {"x = (2,64):(0,1); n = x.nested_narrow(1, 0, 64, strided); ",
+        "x = (2,8,64):(64,0,1); n = x.nested_narrow(1, 0, 8, strided); ",
+        "v = (64); n = nested_tensor_from_jagged(v, [0,0,64], [64,64]); "}) {
+    Trial right(nested + "n.rand_like()");
+    Trial wrong(nested + "n.rand_like()", nested + "n.zeros_like()");
+    right.claims.generators = wrong.claims.generators = {};
+    EXPECT_THAT(right.faults(), IsEmpty()) << nested;
+    EXPECT_THAT(wrong.faults(), ElementsAre(Values)) << nested;
+  }
+}
+
 TEST(Judge, AnAnswerThatDodgesIsNoPass) {
   for (const Entry& dodge :
        {Entry(SkippedEntry{}), Entry(UnobservedEntry{}), Entry(AdapterErrorEntry{})}) {

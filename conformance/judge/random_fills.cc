@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 #include "conformance/randomness.h"
+#include "reference/elements.h"
 #include "spec/ops.h"
 
 namespace stridewise::conformance {
@@ -19,20 +21,38 @@ int64_t number_of(const Step& step, std::string_view parameter) {
   return number == nullptr ? 0 : *number;
 }
 
+Layout layout_of(const DenseEntry& expected) {
+  return {expected.sizes, *expected.strides, *expected.offset};
+}
+
+int64_t count_elements(const Entry& expected) {
+  int64_t count = 0;
+  for (const DenseEntry& part : parts_of(expected)) count += numel(part.sizes);
+  return count;
+}
+
+// A new nested tensor may keep the layout of one that overlaps. A dense one never does.
+int64_t count_addresses(const Entry& expected) {
+  if (std::holds_alternative<DenseEntry>(expected)) return count_elements(expected);
+  std::unordered_set<int64_t> all;
+  for (const DenseEntry& part : parts_of(expected)) {
+    for (const int64_t address : reference::addresses(layout_of(part))) all.insert(address);
+  }
+  return std::ssize(all);
+}
+
 // A lower bound: even bfloat16 numbers match less often than one time in 16.
-double bits_of_chance(const Step& step, const Entry& entry) {
+double bits_of_chance(const Step& step, const Entry& expected) {
   double choices = 16;
   if (step.op == &ops::randint_like) {
     const auto low = static_cast<double>(number_of(step, "low"));
     const auto high = static_cast<double>(number_of(step, "high"));
     // Far from zero, a floating dtype rounds a short range to one number.
-    const bool may_round = !is_integer(parts_of(entry).front().dtype) &&
+    const bool may_round = !is_integer(parts_of(expected).front().dtype) &&
                            high - low < std::max(std::abs(low), std::abs(high)) / 2;
     choices = may_round ? 1 : std::clamp(high - low, 1.0, choices);
   }
-  double count = 0;
-  for (const DenseEntry& part : parts_of(entry)) count += static_cast<double>(numel(part.sizes));
-  return count * std::log2(choices);
+  return static_cast<double>(count_addresses(expected)) * std::log2(choices);
 }
 
 // The components of a nested tensor are one sample.
@@ -49,27 +69,32 @@ DenseEntry joined(const Entry& entry) {
   return {.dtype = all.dtype, .sizes = {all.size()}, .values = all};
 }
 
-bool components_overlap(const Entry& entry) {
-  const auto* nested = std::get_if<NestedEntry>(&entry);
-  if (nested == nullptr || !nested->rows || !nested->rows->lengths) return false;
-  std::vector<std::pair<int64_t, int64_t>> ranges;
-  for (int64_t row = 0; row < nested->rows->batch(); ++row) {
-    const int64_t start = nested->rows->offsets[row];
-    if (const int64_t length = nested->rows->length(row))
-      ranges.emplace_back(start, start + length);
+// The elements of `actual` that are the first on their address in `expected`.
+DenseEntry without_repeats(const DenseEntry& expected, const DenseEntry& actual) {
+  if (!actual.values || !reference::overlaps_itself(layout_of(expected))) return actual;
+  Elements firsts{.dtype = actual.dtype};
+  std::unordered_set<int64_t> seen;
+  int64_t i = 0;
+  for (const int64_t address : reference::addresses(layout_of(expected))) {
+    if (seen.insert(address).second) {
+      const auto bytes = (*actual.values)[i].bytes;
+      firsts.bytes.insert(firsts.bytes.end(), bytes.begin(),
+                          bytes.begin() + element_size(actual.dtype));
+      firsts.certainties.push_back(actual.values->certainty(i));
+    }
+    ++i;
   }
-  std::ranges::sort(ranges);
-  const auto overlap = [](const auto& left, const auto& right) {
-    return left.second > right.first;
-  };
-  return std::ranges::adjacent_find(ranges, overlap) != ranges.end();
+  return {.dtype = firsts.dtype, .sizes = {firsts.size()}, .values = firsts};
 }
 
 Difference implausible(const Step& step, const Entry& expected, const Entry& actual) {
-  if (!components_overlap(expected)) return implausible_random_fill(step, joined(actual));
-  // They rightly repeat each other's numbers.
-  for (const DenseEntry& part : parts_of(actual)) {
-    if (Difference reason = implausible_random_fill(step, part)) return reason;
+  if (count_addresses(expected) == count_elements(expected)) {
+    return implausible_random_fill(step, joined(actual));
+  }
+  // Elements on one address rightly repeat each other's numbers.
+  for (std::size_t i = 0; i < parts_of(actual).size(); ++i) {
+    const DenseEntry sample = without_repeats(parts_of(expected)[i], parts_of(actual)[i]);
+    if (Difference reason = implausible_random_fill(step, sample)) return reason;
   }
   return std::nullopt;
 }
@@ -118,7 +143,7 @@ Difference RandomFills::check(const Step& step, const Entry& expected, const Ent
     // PyTorch's own generator keeps only the low half of a seed.
     const bool seeds_differ =
         static_cast<std::uint32_t>(seed) != static_cast<std::uint32_t>(earlier_seed);
-    if (seeds_differ && !difference && bits_of_chance(step, actual) > kBitsToTellApart) {
+    if (seeds_differ && !difference && bits_of_chance(step, expected) > kBitsToTellApart) {
       return fmt::format("seeds {} and {} gave the same values", earlier_seed, seed);
     }
   }

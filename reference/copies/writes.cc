@@ -10,15 +10,6 @@
 #include "spec/rules/copies/writes.h"
 
 namespace stridewise::reference {
-namespace {
-
-bool overlaps_itself(const Layout& layout) {
-  std::vector<int64_t> all = addresses(layout);
-  std::ranges::sort(all);
-  return std::ranges::adjacent_find(all) != all.end();
-}
-
-}  // namespace
 
 Tensor copy_(const Tensor& self, const Tensor& src) {
   cite(spec::kWriteInPlace);
