@@ -1,5 +1,6 @@
 import json
 import subprocess
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -137,5 +138,7 @@ def test_the_schema_holds_exported_cases_and_refuses_a_wrong_one(tool):
     for case in map(json.loads, lines):
         of_case.validate(case)
         of_answer.validate(case["expect"])
+    for stored in Path(__file__).parent.glob("testing/stored/corpus-*/*.json"):
+        of_case.validate(json.loads(stored.read_text()))
     assert not of_case.is_valid({"steps": [{"op": "flip", "self": "x", "dims": 0}]})
     assert not of_answer.is_valid({"id": "a", "steps": [{"kind": "dense"}]})

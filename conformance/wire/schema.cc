@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "conformance/wire/case_json.h"
 #include "spec/op.h"
 
 namespace stridewise::conformance {
@@ -121,6 +122,7 @@ Json step_schema(const Op& op) {
 
 Json case_schema() {
   Json schema = parse_json(kFixedParts);
+  schema["properties"]["format"]["const"] = kCaseFormat;
   Json& definitions = schema["$defs"];
   definitions["dtype"]["enum"] = kEnumNames<DType>;
   definitions["memory_format"]["enum"] = kEnumNames<MemoryFormat>;
