@@ -86,11 +86,15 @@ constexpr auto kComparisons = std::to_array<Comparison>({
     {" contains ", [](std::partial_ordering o) { return std::is_eq(o); }},
 });
 
-// Two lists are equal as wholes. Otherwise a list stands for any of its items.
+// Two lists are equal as wholes. One value differs from a list if it is not in it. Otherwise a list
+// stands for any of its items.
 bool holds(const FactValue& left, const Comparison& comparison, const FactValue& right) {
+  const auto same = [](const Atom& a, const Atom& b) { return std::is_eq(order(a, b)); };
   if (left.is_list && right.is_list && (comparison.sign == "==" || comparison.sign == "!=")) {
-    const auto same = [](const Atom& a, const Atom& b) { return std::is_eq(order(a, b)); };
     return std::ranges::equal(left.atoms, right.atoms, same) == (comparison.sign == "==");
+  }
+  if (right.is_list && comparison.sign == "!=") {
+    return std::ranges::none_of(right.atoms, [&](const Atom& b) { return same(left.atoms[0], b); });
   }
   if (left.is_list && left.atoms.empty()) return comparison.sign == "!=";
   return std::ranges::any_of(left.atoms, [&](const Atom& a) {

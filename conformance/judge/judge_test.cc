@@ -338,11 +338,12 @@ TEST(Condition, KnowsTheFactsOfAStep) {
         "not self.empty", "self.rank == 3", "self.batch >= 2", "self.dtype in [uint8, int8]",
         "result.sizes == [3, 2]", "result.sizes contains 2", "dim > 0 or index == -1",
         "after nested_tensor_from_jagged", "message contains this or that", "error == TypeError",
-        "not message contains that or this"}) {
+        "not message contains that or this", "self.dtype != [uint8, bool]"}) {
     EXPECT_TRUE(holds(text)) << text;
   }
-  for (const char* text : {"index >= 0", "self.layout == dense", "result.holes", "start != 0",
-                           "after view", "message contains else", "result.sizes == [3]"}) {
+  for (const char* text :
+       {"index >= 0", "self.layout == dense", "result.holes", "start != 0", "after view",
+        "message contains else", "result.sizes == [3]", "self.dtype != [uint8, int8]"}) {
     EXPECT_FALSE(holds(text)) << text;
   }
   EXPECT_TRUE(holds("lengths != none", 0));
