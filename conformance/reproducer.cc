@@ -8,7 +8,6 @@
 #include <map>
 
 #include "conformance/answer.h"
-#include "spec/ops.h"
 
 namespace stridewise::conformance {
 namespace {
@@ -117,9 +116,9 @@ class Script {
       if constexpr (NamedEnum<T>) {
         return fmt::format("torch.{}", name_of(given));
       } else if constexpr (std::is_same_v<T, Dims>) {
-        const bool as_tensor = op.name.starts_with("nested_") || &op == &ops::padded_to_jagged;
-        return as_tensor ? fmt::format("torch.tensor({}, dtype=torch.int64)", to_string(given))
-                         : to_string(given);
+        return op.makes_nested
+                   ? fmt::format("torch.tensor({}, dtype=torch.int64)", to_string(given))
+                   : to_string(given);
       } else if constexpr (std::is_same_v<T, std::string>) {
         return variables_.at(given);
       } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {

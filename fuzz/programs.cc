@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "conformance/case_builder.h"
+#include "conformance/judge/evidence.h"
 #include "fuzz/kernel_programs.h"
 #include "fuzz/moves.h"
 #include "fuzz/shrink.h"
@@ -179,8 +180,7 @@ class Writer {
 
   bool add(Draft& draft, Step step) {
     // Growing a sparse storage would copy gigabytes.
-    const bool may_grow =
-        step.op->name.starts_with("resize") || step.get<std::string>("out") != nullptr;
+    const bool may_grow = step.op->may_resize() && conformance::destination_of(step) != nullptr;
     if ((may_grow && draft.has_sparse_input()) || !draft.add_step(std::move(step))) return false;
     rarities_.note(draft);
     return true;

@@ -69,6 +69,13 @@ struct OpText {
   std::string_view example;  // In the notation of `stridewise explain`; the spec's pages run it.
   // A result with the storage and layout of `self` is `self`: resizing one resizes the other.
   bool may_return_self = false;
+  bool makes_nested = false;  // From dense tensors.
+
+  // What the judge must leave open once an implementation's strides differ from the spec's.
+  bool layout_can_refuse = false;   // The strides or offset of a dense `self` can make it refuse.
+  bool reads_idle_strides = false;  // One that addresses nothing can make a view refuse or copy.
+  bool reads_storage = false;       // It can reach elements that `self` does not address.
+
   // The version of the suite that first has its cases. Earlier cases never call it.
   int since = 1;
 };
@@ -84,6 +91,8 @@ class Op : public OpText {
   std::optional<std::size_t> find(std::string_view parameter) const;
   // The position of `self` or `out`, if the op may change that tensor and return it.
   std::optional<std::size_t> destination() const { return destination_; }
+  // Whether it can give that tensor other sizes, and grow its storage.
+  bool may_resize() const { return destination_ && (effect != Effect::Writes || reads_storage); }
 
   std::vector<Param> params;
   std::size_t index;  // In `all_ops`.

@@ -31,7 +31,8 @@ inline const Op view{
     {.name = "view",
      .meaning = "The same elements in the same row-major order under a new shape, without a copy.",
      .effect = Effect::View,
-     .example = "(2,4):(8,1).view([2,2,2])"},
+     .example = "(2,4):(8,1).view([2,2,2])",
+     .layout_can_refuse = true},
     {kSelf, {"size", ParamType::Ints}}};
 inline const Op reshape{
     {.name = "reshape",
@@ -71,7 +72,9 @@ inline const Op view_dtype{
     {.name = "view_dtype",
      .meaning = "The same bytes as elements of another dtype: `view(dtype)`.",
      .effect = Effect::View,
-     .example = "x = (2,2) int16; x.view_dtype(uint8)"},
+     .example = "x = (2,2) int16; x.view_dtype(uint8)",
+     .layout_can_refuse = true,
+     .reads_idle_strides = true},
     {kSelf, {"dtype", ParamType::DType}}};
 
 // Views that reorder dimensions.
@@ -135,7 +138,8 @@ inline const Op unfold{
 inline const Op as_strided{{.name = "as_strided",
                             .meaning = "Any layout that lies inside the storage.",
                             .effect = Effect::View,
-                            .example = "(8).as_strided([2,3], [1,2], 1)"},
+                            .example = "(8).as_strided([2,3], [1,2], 1)",
+                            .reads_storage = true},
                            {kSelf,
                             {"size", ParamType::Ints},
                             {"stride", ParamType::Ints},
@@ -188,7 +192,9 @@ inline const Op contiguous{
      .meaning = "`self` if it is contiguous in a memory format, and otherwise a copy that is.",
      .effect = Effect::ViewOrCopy,
      .example = "(2,3):(1,2).contiguous()",
-     .may_return_self = true},
+     .may_return_self = true,
+     .layout_can_refuse = true,
+     .reads_idle_strides = true},
     {kSelf, kContiguousFormat}};
 inline const Op clone{{.name = "clone",
                        .meaning = "A copy on a storage of its own.",
@@ -200,7 +206,8 @@ inline const Op to{
      .meaning = "A copy in another dtype or memory format, or `self` if none seems to be needed.",
      .effect = Effect::ViewOrCopy,
      .example = "(2,3):(1,4).to(int16)",
-     .may_return_self = true},
+     .may_return_self = true,
+     .reads_idle_strides = true},
     {kSelf, kDType, kPreserveFormat, {"copy", ParamType::Bool, false}, kEdition}};
 inline const Op narrow_copy{
     {.name = "narrow_copy",
@@ -249,12 +256,14 @@ inline const Op resize_{
     {.name = "resize_",
      .meaning = "Gives `self` a new shape over the same storage, which grows if it must.",
      .effect = Effect::Writes,
-     .example = "(2,2):(1,2)+1.resize_([2,3])"},
+     .example = "(2,2):(1,2)+1.resize_([2,3])",
+     .reads_storage = true},
     {kSelf, {"size", ParamType::Ints}, kNoFormat}};
 inline const Op resize_as_{{.name = "resize_as_",
                             .meaning = "`resize_` to the shape of another tensor.",
                             .effect = Effect::Writes,
-                            .example = "x = (6); t = (3,2):(1,3); x.resize_as_(t)"},
+                            .example = "x = (6); t = (3,2):(1,3); x.resize_as_(t)",
+                            .reads_storage = true},
                            {kSelf, {"the_template", ParamType::Tensor}, kNoFormat}};
 
 // New tensors.
@@ -317,13 +326,15 @@ inline const Op nested_tensor{
     {.name = "nested_tensor",
      .meaning = "A nested tensor whose components are copies of `tensors`.",
      .effect = Effect::Allocates,
-     .example = "a = (2,2); b = (1,2); nested_tensor([a, b], jagged)"},
+     .example = "a = (2,2); b = (1,2); nested_tensor([a, b], jagged)",
+     .makes_nested = true},
     {{"tensors", ParamType::Tensors}, kLayout}};
 inline const Op nested_tensor_from_jagged{
     {.name = "nested_tensor_from_jagged",
      .meaning = "A jagged view of ranges of the first dimension of `values`.",
      .effect = Effect::View,
-     .example = "v = (8); nested_tensor_from_jagged(v, [2,3,6], [1,3])"},
+     .example = "v = (8); nested_tensor_from_jagged(v, [2,3,6], [1,3])",
+     .makes_nested = true},
     {{"values", ParamType::Tensor},
      {"offsets", ParamType::Ints},
      {"lengths", ParamType::Ints, kNone}}};
@@ -331,7 +342,8 @@ inline const Op nested_narrow{
     {.name = "nested_narrow",
      .meaning = "A nested tensor whose component i is the range of `length[i]` from `start[i]`.",
      .effect = Effect::ViewOrCopy,
-     .example = "(2,3).nested_narrow(1, [0,2], [3,1], jagged)"},
+     .example = "(2,3).nested_narrow(1, [0,2], [3,1], jagged)",
+     .makes_nested = true},
     {kSelf,
      {"dim", ParamType::Int},
      {"start", ParamType::IntOrInts},
@@ -347,7 +359,8 @@ inline const Op padded_to_jagged{
     {.name = "padded_to_jagged",
      .meaning = "A jagged copy of the first `lengths[i]` entries of each row i of a padded tensor.",
      .effect = Effect::Allocates,
-     .example = "(3,3).padded_to_jagged([2,3,1])"},
+     .example = "(3,3).padded_to_jagged([2,3,1])",
+     .makes_nested = true},
     {kSelf, {"lengths", ParamType::Ints}}};
 
 }  // namespace stridewise::ops

@@ -5,7 +5,6 @@
 
 #include "conformance/execute.h"
 #include "reference/backend.h"
-#include "spec/ops.h"
 
 namespace stridewise::conformance {
 namespace {
@@ -39,9 +38,7 @@ void offer(std::optional<Case>& best, const Case& test, std::size_t steps) {
   best->observe.reset();
 }
 
-bool makes_nested(const Step& step) {
-  return step.op->name.starts_with("nested_") || step.op == &ops::padded_to_jagged;
-}
+bool makes_nested(const Step& step) { return step.op->makes_nested; }
 
 }  // namespace
 

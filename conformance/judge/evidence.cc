@@ -3,20 +3,14 @@
 #include <algorithm>
 
 #include "conformance/judge/compare.h"
-#include "spec/ops.h"
 
 namespace stridewise::conformance {
 namespace {
 
 constexpr Aspects kRefusalAspects{Aspect::Refusals, Aspect::ErrorTypes, Aspect::Messages};
 
-// It can reach elements that its operand does not address.
-bool reads_storage(const Op& op) {
-  return &op == &ops::as_strided || &op == &ops::resize_ || &op == &ops::resize_as_;
-}
-
 bool involves_nesting(const Step& step, const StepTruth& truth) {
-  return step.op == &ops::nested_narrow || step.op == &ops::nested_tensor_from_jagged ||
+  return (step.op->makes_nested && step.op->effect != Effect::Allocates) ||
          std::ranges::any_of(truth.tensors, [](const auto& tensor) {
            return std::holds_alternative<StridedNested>(tensor.second) ||
                   std::holds_alternative<Jagged>(tensor.second);
@@ -24,15 +18,15 @@ bool involves_nesting(const Step& step, const StepTruth& truth) {
 }
 
 bool layout_can_refuse(const Step& step, const StepTruth& truth) {
-  return step.op == &ops::view || step.op == &ops::view_dtype || step.op == &ops::contiguous ||
-         destination_of(step) != nullptr || involves_nesting(step, truth);
+  return step.op->layout_can_refuse || destination_of(step) != nullptr ||
+         involves_nesting(step, truth);
 }
 
 // All that it does, but for insignificant strides, follows from the addresses of its operand.
 bool follows_addresses(const Step& step, const StepTruth& truth) {
   const Op* op = step.op;
-  if (op == &ops::view_dtype || reads_storage(*op) || involves_nesting(step, truth)) return false;
-  return op->effect == Effect::View || op == &ops::reshape || op == &ops::flatten;
+  if (op->reads_idle_strides || op->reads_storage || involves_nesting(step, truth)) return false;
+  return op->effect == Effect::View || op->effect == Effect::ViewOrCopy;
 }
 
 }  // namespace
@@ -55,7 +49,7 @@ Aspects Evidence::in_doubt(const Step& step, const StepTruth& truth) const {
   for (const Name* operand : operands(step)) {
     const Memory& memory = memories_[operand->memory];
     if (!operand->values && step.op->effect != Effect::Query) doubts.insert(Aspect::Values);
-    if (reads_storage(*step.op)) {
+    if (step.op->reads_storage) {
       const bool surely_on_it = memory.sharing_is_known || operand->tensor < inputs_;
       if (operand->layout != LayoutMatch::Exact || !surely_on_it) return Aspects::all();
       if (!memory.contents_are_known) doubts.insert(Aspect::Values);
@@ -114,9 +108,7 @@ void Evidence::record(const Step& step, const StepTruth& truth, const Agreement&
       if (name.memory != result.memory) continue;
       name.values &= name.tensor == result.tensor ? agreement.values : others_follow;
       // An op that may return `self` can have given the destination another name.
-      if (step.op != &ops::copy_ && step.op != &ops::fill_) {
-        name.layout = std::max(name.layout, result.layout);
-      }
+      if (step.op->may_resize()) name.layout = std::max(name.layout, result.layout);
     }
   }
   if (!step.name.empty()) names_.push_back(result);

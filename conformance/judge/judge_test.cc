@@ -3,12 +3,14 @@
 
 #include <gmock/gmock.h>
 
+#include "conformance/case_builder.h"
 #include "conformance/execute.h"
 #include "conformance/expected/condition.h"
 #include "conformance/expected/versions.h"
 #include "conformance/judge/compare.h"
 #include "conformance/judge/fit.h"
 #include "conformance/notation.h"
+#include "conformance/suite/views/arguments.h"
 #include "conformance/wire/json.h"
 #include "reference/backend.h"
 #include "spec/ops.h"
@@ -123,6 +125,29 @@ TEST(Judge, HoldsNothingAgainstWhatFollowsFromOtherStrides) {
     EXPECT_THAT(trial.faults(), ElementsAre(Strides)) << next;
     trial.claims.profile = Profile::Universal;
     EXPECT_THAT(trial.faults(), IsEmpty()) << next;
+  }
+}
+
+// A missing flag would raise false alarms after an excused stride.
+TEST(Judge, IsToldOfEveryViewThatALayoutCanMakeRefuse) {
+  const auto refuses = [](const Op& op, const Layout& layout, views::Operands operands) {
+    CaseBuilder builder;
+    operands.insert(operands.begin(), builder.input(make_input(DType::Float32, layout)));
+    builder.step(op, std::move(operands));
+    return truth_of(std::move(builder).finish()).steps[0].refusing_rule() != nullptr;
+  };
+  const Dims sizes{2, 1, 2};
+  for (const Op* op : views::tensor_ops()) {
+    if (op->reads_storage) continue;
+    bool by_layout = false;
+    bool by_idle_stride = false;
+    for (const views::Operands& operands : views::small_arguments(*op, sizes)) {
+      const bool usual = refuses(*op, row_major(sizes), operands);
+      by_layout |= refuses(*op, {sizes, {1, 1, 3}, 1}, operands) != usual;
+      by_idle_stride |= refuses(*op, {sizes, {2, 7, 1}}, operands) != usual;
+    }
+    EXPECT_TRUE(op->layout_can_refuse || !by_layout) << op->name;
+    EXPECT_TRUE(op->reads_idle_strides || !by_idle_stride) << op->name;
   }
 }
 
