@@ -2,6 +2,7 @@
 #include <bitset>
 
 #include "optimized/views/views.h"
+#include "spec/ops.h"
 #include "spec/rules/views/reorder.h"
 #include "spec/rules/views/unit_dims.h"
 
@@ -18,21 +19,7 @@ Tensor reordered(const Tensor& self, const Dims& order) {
   return result;
 }
 
-}  // namespace
-
 Tensor alias(const Tensor& self) { return self; }
-
-Tensor transpose(const Tensor& self, int64_t dim0, int64_t dim1) {
-  dim0 = spec::wrap_dim(dim0, self.rank());
-  dim1 = spec::wrap_dim(dim1, self.rank());
-  Tensor result = self;
-  if (dim0 != dim1) {
-    std::swap(result.layout.sizes[dim0], result.layout.sizes[dim1]);
-    std::swap(result.layout.strides[dim0], result.layout.strides[dim1]);
-    spec::check_result(result.sizes());
-  }
-  return result;
-}
 
 Tensor permute(const Tensor& self, const Dims& dims) {
   return reordered(self, spec::check_permute(self.rank(), dims));
@@ -66,6 +53,20 @@ Tensor squeeze(const Tensor& self, std::optional<int64_t> dim) {
   return result;
 }
 
+}  // namespace
+
+Tensor transpose(const Tensor& self, int64_t dim0, int64_t dim1) {
+  dim0 = spec::wrap_dim(dim0, self.rank());
+  dim1 = spec::wrap_dim(dim1, self.rank());
+  Tensor result = self;
+  if (dim0 != dim1) {
+    std::swap(result.layout.sizes[dim0], result.layout.sizes[dim1]);
+    std::swap(result.layout.strides[dim0], result.layout.strides[dim1]);
+    spec::check_result(result.sizes());
+  }
+  return result;
+}
+
 Tensor unsqueeze(const Tensor& self, int64_t dim) {
   dim = spec::wrap_dim(dim, self.rank() + 1);
   Tensor result = self;
@@ -89,6 +90,16 @@ Tensor expand(const Tensor& self, const Dims& size) {
   }
   spec::set_new_unit_strides(self.rank(), layout);
   return result;
+}
+
+void implement_dimension_views(Backend& backend) {
+  backend.implement(ops::alias, alias);
+  backend.implement(ops::transpose, transpose);
+  backend.implement(ops::permute, permute);
+  backend.implement(ops::movedim, movedim);
+  backend.implement(ops::squeeze, squeeze);
+  backend.implement(ops::unsqueeze, unsqueeze);
+  backend.implement(ops::expand, expand);
 }
 
 }  // namespace stridewise::optimized

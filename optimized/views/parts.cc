@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "optimized/views/views.h"
+#include "spec/ops.h"
 #include "spec/rules/views/lists.h"
 #include "spec/rules/views/ranges.h"
 #include "spec/rules/views/windows.h"
@@ -57,6 +58,28 @@ TensorList equal_pieces(const Tensor& self, int64_t dim, int64_t length, int64_t
   return pieces(self, dim, count, [length](int64_t) { return length; });
 }
 
+Tensor diagonal(const Tensor& self, int64_t offset, int64_t dim1, int64_t dim2) {
+  std::tie(dim1, dim2) = spec::check_diagonal(self.rank(), dim1, dim2);
+  const auto& [sizes, strides, origin] = self.layout;
+  const int64_t length = offset >= 0 ? std::min(sizes[dim1], sizes[dim2] - offset)
+                                     : std::min(sizes[dim1] + offset, sizes[dim2]);
+  Tensor result = self;
+  Layout& layout = result.layout;
+  if (length > 0) {
+    layout.offset =
+        offset >= 0 ? offset_at(layout, dim2, offset) : offset_at(layout, dim1, -offset);
+  }
+  remove_dim(layout, std::max(dim1, dim2));
+  remove_dim(layout, std::min(dim1, dim2));
+  append_dim(layout, std::max<int64_t>(length, 0),
+             spec::wrap_idle(Wide{strides[dim1]} + strides[dim2]));
+  return result;
+}
+
+Tensor item_at(const TensorList& self, int64_t index) {
+  return self[spec::check_item_at(std::ssize(self), index)];
+}
+
 }  // namespace
 
 Tensor narrow(const Tensor& self, int64_t dim, int64_t start, int64_t length) {
@@ -82,24 +105,6 @@ Tensor slice(const Tensor& self, int64_t dim, std::optional<int64_t> start,
              divide_rounding_up(bounds.end - bounds.start, step));
   int64_t& stride = result.layout.strides[bounds.dim];
   stride = spec::wrap_idle(Wide{stride} * step);
-  return result;
-}
-
-Tensor diagonal(const Tensor& self, int64_t offset, int64_t dim1, int64_t dim2) {
-  std::tie(dim1, dim2) = spec::check_diagonal(self.rank(), dim1, dim2);
-  const auto& [sizes, strides, origin] = self.layout;
-  const int64_t length = offset >= 0 ? std::min(sizes[dim1], sizes[dim2] - offset)
-                                     : std::min(sizes[dim1] + offset, sizes[dim2]);
-  Tensor result = self;
-  Layout& layout = result.layout;
-  if (length > 0) {
-    layout.offset =
-        offset >= 0 ? offset_at(layout, dim2, offset) : offset_at(layout, dim1, -offset);
-  }
-  remove_dim(layout, std::max(dim1, dim2));
-  remove_dim(layout, std::min(dim1, dim2));
-  append_dim(layout, std::max<int64_t>(length, 0),
-             spec::wrap_idle(Wide{strides[dim1]} + strides[dim2]));
   return result;
 }
 
@@ -143,8 +148,16 @@ TensorList chunk(const Tensor& self, int64_t chunks, int64_t dim) {
   return equal_pieces(self, dim, divide_rounding_up(self.sizes()[dim], chunks), chunks);
 }
 
-Tensor item_at(const TensorList& self, int64_t index) {
-  return self[spec::check_item_at(std::ssize(self), index)];
+void implement_part_views(Backend& backend) {
+  backend.implement(ops::narrow, narrow);
+  backend.implement(ops::select, select);
+  backend.implement(ops::slice, slice);
+  backend.implement(ops::diagonal, diagonal);
+  backend.implement(ops::unfold, unfold);
+  backend.implement(ops::unbind, unbind);
+  backend.implement(ops::split, split);
+  backend.implement(ops::chunk, chunk);
+  backend.implement(ops::item_at, item_at);
 }
 
 }  // namespace stridewise::optimized

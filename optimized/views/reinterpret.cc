@@ -2,8 +2,10 @@
 #include "spec/rules/views/reinterpret.h"
 
 #include "optimized/views/views.h"
+#include "spec/ops.h"
 
 namespace stridewise::optimized {
+namespace {
 
 Tensor as_strided(const Tensor& self, const Dims& size, const Dims& stride,
                   std::optional<int64_t> storage_offset) {
@@ -31,6 +33,13 @@ Tensor view_dtype(const Tensor& self, DType dtype) {
   layout.offset = spec::wrap_idle(rescaled(layout.offset));
   spec::check_result(layout.sizes);
   return result;
+}
+
+}  // namespace
+
+void implement_reinterpreting_views(Backend& backend) {
+  backend.implement(ops::as_strided, as_strided);
+  backend.implement(ops::view_dtype, view_dtype);
 }
 
 }  // namespace stridewise::optimized

@@ -2,6 +2,7 @@
 #include "spec/rules/views/shape.h"
 
 #include "optimized/views/views.h"
+#include "spec/ops.h"
 
 namespace stridewise::optimized {
 namespace {
@@ -50,6 +51,16 @@ Tensor row_major_copy(Device& device, const Tensor& self, Dims sizes) {
   return copy;
 }
 
+Tensor flatten(Device& device, const Tensor& self, int64_t start_dim, int64_t end_dim) {
+  const spec::DimRange range = spec::check_flatten(self.sizes(), start_dim, end_dim);
+  if (self.rank() > 0 && range.first == range.last) return self;
+  return reshape(device, self, spec::flattened_shape(self.sizes(), range));
+}
+
+Tensor unflatten(const Tensor& self, int64_t dim, const Dims& sizes) {
+  return view(self, spec::unflattened_shape(self.sizes(), dim, sizes));
+}
+
 }  // namespace
 
 std::optional<Layout> view_layout(const Layout& input, const Dims& sizes) {
@@ -72,14 +83,11 @@ Tensor reshape(Device& device, const Tensor& self, const Dims& shape) {
   return result;
 }
 
-Tensor flatten(Device& device, const Tensor& self, int64_t start_dim, int64_t end_dim) {
-  const spec::DimRange range = spec::check_flatten(self.sizes(), start_dim, end_dim);
-  if (self.rank() > 0 && range.first == range.last) return self;
-  return reshape(device, self, spec::flattened_shape(self.sizes(), range));
-}
-
-Tensor unflatten(const Tensor& self, int64_t dim, const Dims& sizes) {
-  return view(self, spec::unflattened_shape(self.sizes(), dim, sizes));
+void implement_shape_views(Backend& backend, Device& device) {
+  backend.implement(ops::view, view);
+  backend.implement(ops::reshape, device, reshape);
+  backend.implement(ops::flatten, device, flatten);
+  backend.implement(ops::unflatten, unflatten);
 }
 
 }  // namespace stridewise::optimized

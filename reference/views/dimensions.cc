@@ -4,6 +4,7 @@
 
 #include "reference/views/mapping.h"
 #include "reference/views/views.h"
+#include "spec/ops.h"
 #include "spec/rules/views/reorder.h"
 #include "spec/rules/views/unit_dims.h"
 
@@ -27,21 +28,10 @@ Tensor view_of_dims(const Tensor& self, const Dims& dims) {
   });
 }
 
-}  // namespace
-
 Tensor alias(const Tensor& self) {
   cite(spec::kAliasElements);
   cite_idle_strides(self.sizes());
   return self;
-}
-
-Tensor transpose(const Tensor& self, int64_t dim0, int64_t dim1) {
-  dim0 = spec::wrap_dim(dim0, self.rank());
-  dim1 = spec::wrap_dim(dim1, self.rank());
-  cite(spec::kTransposeElements, "dimensions {} and {} change places", dim0, dim1);
-  Dims dims = all_dims(self);
-  if (dim0 != dim1) std::swap(dims[dim0], dims[dim1]);
-  return view_of_dims(self, dims);
 }
 
 Tensor permute(const Tensor& self, const Dims& dims) {
@@ -77,17 +67,6 @@ Tensor squeeze(const Tensor& self, std::optional<int64_t> dim) {
   return view_of_dims(self, kept);
 }
 
-Tensor unsqueeze(const Tensor& self, int64_t dim) {
-  dim = spec::wrap_dim(dim, self.rank() + 1);
-  cite(spec::kUnsqueezeElements, "the new dimension is {}", dim);
-  Dims sizes = self.sizes();
-  sizes.insert(sizes.begin() + dim, 1);
-  Tensor result =
-      view_through(self, sizes, [&](Index& index) { index.erase(index.begin() + dim); });
-  result.layout.strides[dim] = spec::unsqueezed_stride(self.layout, dim);
-  return result;
-}
-
 Tensor expand(const Tensor& self, const Dims& size) {
   const Dims sizes = spec::expanded_shape(self, size);
   cite(spec::kExpandElements, "{} becomes {}", self.sizes(), sizes);
@@ -100,6 +79,38 @@ Tensor expand(const Tensor& self, const Dims& size) {
   });
   spec::set_new_unit_strides(self.rank(), result.layout);
   return result;
+}
+
+}  // namespace
+
+Tensor transpose(const Tensor& self, int64_t dim0, int64_t dim1) {
+  dim0 = spec::wrap_dim(dim0, self.rank());
+  dim1 = spec::wrap_dim(dim1, self.rank());
+  cite(spec::kTransposeElements, "dimensions {} and {} change places", dim0, dim1);
+  Dims dims = all_dims(self);
+  if (dim0 != dim1) std::swap(dims[dim0], dims[dim1]);
+  return view_of_dims(self, dims);
+}
+
+Tensor unsqueeze(const Tensor& self, int64_t dim) {
+  dim = spec::wrap_dim(dim, self.rank() + 1);
+  cite(spec::kUnsqueezeElements, "the new dimension is {}", dim);
+  Dims sizes = self.sizes();
+  sizes.insert(sizes.begin() + dim, 1);
+  Tensor result =
+      view_through(self, sizes, [&](Index& index) { index.erase(index.begin() + dim); });
+  result.layout.strides[dim] = spec::unsqueezed_stride(self.layout, dim);
+  return result;
+}
+
+void implement_dimension_views(Backend& backend) {
+  backend.implement(ops::alias, alias);
+  backend.implement(ops::transpose, transpose);
+  backend.implement(ops::permute, permute);
+  backend.implement(ops::movedim, movedim);
+  backend.implement(ops::squeeze, squeeze);
+  backend.implement(ops::unsqueeze, unsqueeze);
+  backend.implement(ops::expand, expand);
 }
 
 }  // namespace stridewise::reference

@@ -4,6 +4,7 @@
 
 #include "reference/views/mapping.h"
 #include "reference/views/views.h"
+#include "spec/ops.h"
 #include "spec/rules/views/lists.h"
 #include "spec/rules/views/ranges.h"
 #include "spec/rules/views/windows.h"
@@ -48,32 +49,6 @@ TensorList equal_pieces(const Tensor& self, int64_t dim, int64_t length) {
   return pieces(self, dim, lengths);
 }
 
-}  // namespace
-
-Tensor narrow(const Tensor& self, int64_t dim, int64_t start, int64_t length) {
-  const spec::Position first = spec::check_narrow(self.sizes(), dim, start, length);
-  cite(spec::kNarrowElements, "indices [{}, {}) of dimension {}", first.index, first.index + length,
-       first.dim);
-  return view_of_range(self, first.dim, first.index, length);
-}
-
-Tensor select(const Tensor& self, int64_t dim, int64_t index) {
-  const spec::Position position = spec::check_select(self.sizes(), dim, index);
-  cite(spec::kSelectElements, "index {} of dimension {}", position.index, position.dim);
-  return view_at(self, position);
-}
-
-Tensor slice(const Tensor& self, int64_t dim, std::optional<int64_t> start,
-             std::optional<int64_t> end, int64_t step) {
-  const spec::Bounds bounds = spec::check_slice(self.sizes(), dim, start, end, step);
-  const int64_t length =
-      spec::check_size(count_while([&](Wide i) { return bounds.start + i * step < bounds.end; }));
-  cite(spec::kSliceElements, "steps of {} meet {} of the indices [{}, {}) of dimension {}", step,
-       length, bounds.start, bounds.end, bounds.dim);
-  spec::note_rounding(bounds.end - bounds.start, step);
-  return view_of_range(self, bounds.dim, bounds.start, length, step);
-}
-
 Tensor diagonal(const Tensor& self, int64_t offset, int64_t dim1, int64_t dim2) {
   std::tie(dim1, dim2) = spec::check_diagonal(self.rank(), dim1, dim2);
   const Wide row = offset < 0 ? -Wide{offset} : 0;
@@ -112,14 +87,6 @@ Tensor unfold(const Tensor& self, int64_t dimension, int64_t size, int64_t step)
   });
 }
 
-TensorList unbind(const Tensor& self, int64_t dim) {
-  dim = spec::check_unbind(self.sizes(), dim);
-  cite(spec::kUnbindItems);
-  TensorList items;
-  for (int64_t i = 0; i < self.sizes()[dim]; ++i) items.push_back(view_at(self, {dim, i}));
-  return items;
-}
-
 TensorList split(const Tensor& self, const IntOrInts& split_size, int64_t dim) {
   if (const auto* lengths = std::get_if<Dims>(&split_size)) {
     dim = spec::check_split(self.layout, *lengths, dim);
@@ -152,6 +119,52 @@ Tensor item_at(const TensorList& self, int64_t index) {
   cite(spec::kItemAtItem);
   cite_idle_strides(item.sizes());
   return item;
+}
+
+}  // namespace
+
+Tensor narrow(const Tensor& self, int64_t dim, int64_t start, int64_t length) {
+  const spec::Position first = spec::check_narrow(self.sizes(), dim, start, length);
+  cite(spec::kNarrowElements, "indices [{}, {}) of dimension {}", first.index, first.index + length,
+       first.dim);
+  return view_of_range(self, first.dim, first.index, length);
+}
+
+Tensor select(const Tensor& self, int64_t dim, int64_t index) {
+  const spec::Position position = spec::check_select(self.sizes(), dim, index);
+  cite(spec::kSelectElements, "index {} of dimension {}", position.index, position.dim);
+  return view_at(self, position);
+}
+
+Tensor slice(const Tensor& self, int64_t dim, std::optional<int64_t> start,
+             std::optional<int64_t> end, int64_t step) {
+  const spec::Bounds bounds = spec::check_slice(self.sizes(), dim, start, end, step);
+  const int64_t length =
+      spec::check_size(count_while([&](Wide i) { return bounds.start + i * step < bounds.end; }));
+  cite(spec::kSliceElements, "steps of {} meet {} of the indices [{}, {}) of dimension {}", step,
+       length, bounds.start, bounds.end, bounds.dim);
+  spec::note_rounding(bounds.end - bounds.start, step);
+  return view_of_range(self, bounds.dim, bounds.start, length, step);
+}
+
+TensorList unbind(const Tensor& self, int64_t dim) {
+  dim = spec::check_unbind(self.sizes(), dim);
+  cite(spec::kUnbindItems);
+  TensorList items;
+  for (int64_t i = 0; i < self.sizes()[dim]; ++i) items.push_back(view_at(self, {dim, i}));
+  return items;
+}
+
+void implement_part_views(Backend& backend) {
+  backend.implement(ops::narrow, narrow);
+  backend.implement(ops::select, select);
+  backend.implement(ops::slice, slice);
+  backend.implement(ops::diagonal, diagonal);
+  backend.implement(ops::unfold, unfold);
+  backend.implement(ops::unbind, unbind);
+  backend.implement(ops::split, split);
+  backend.implement(ops::chunk, chunk);
+  backend.implement(ops::item_at, item_at);
 }
 
 }  // namespace stridewise::reference

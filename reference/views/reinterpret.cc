@@ -6,8 +6,10 @@
 #include "reference/storage.h"
 #include "reference/views/mapping.h"
 #include "reference/views/views.h"
+#include "spec/ops.h"
 
 namespace stridewise::reference {
+namespace {
 
 Tensor as_strided(const Tensor& self, const Dims& size, const Dims& stride,
                   std::optional<int64_t> storage_offset) {
@@ -40,6 +42,13 @@ Tensor view_dtype(const Tensor& self, DType dtype) {
   }
   if (dtype != self.dtype) static_cast<SparseStorage&>(*self.storage).open_approximate_bytes();
   return result;
+}
+
+}  // namespace
+
+void implement_reinterpreting_views(Backend& backend) {
+  backend.implement(ops::as_strided, as_strided);
+  backend.implement(ops::view_dtype, view_dtype);
 }
 
 }  // namespace stridewise::reference

@@ -6,6 +6,7 @@
 #include "reference/elements.h"
 #include "reference/views/mapping.h"
 #include "reference/views/views.h"
+#include "spec/ops.h"
 
 namespace stridewise::reference {
 namespace {
@@ -40,43 +41,6 @@ void cite_obstacle(const Layout& input, const Dims& sizes, const std::vector<int
 
 void cite_inference(const Dims& shape, const Dims& sizes) {
   if (std::ranges::count(shape, -1) > 0) cite(spec::kShapeInferred, "the shape is {}", sizes);
-}
-
-}  // namespace
-
-std::optional<Layout> view_layout(const Layout& input, const Dims& sizes) {
-  if (input.empty()) {
-    cite(spec::kViewAddresses);
-    cite(spec::kViewEmpty);
-    cite_vast_sizes(sizes);
-    return spec::empty_view(input, sizes);
-  }
-  const std::vector<int64_t> wanted = addresses(input);
-  Layout view{sizes, Dims(sizes.size(), 0), wanted[0]};
-  for (int64_t dim = 0; dim < view.rank(); ++dim) {
-    if (sizes[dim] > 1) view.strides[dim] = wanted[places_per_step(sizes, dim)] - wanted[0];
-  }
-  bool same = true;
-  auto next = wanted.begin();
-  for_each_index(sizes, [&](const Dims& index) {
-    same = same && wide_address(view, Index(index.begin(), index.end())) == *next++;
-  });
-  if (!same) {
-    cite_obstacle(input, sizes, wanted);
-    return std::nullopt;
-  }
-  cite(spec::kViewChunks, "no dimension of {} spans a jump in the addresses of {}", sizes, input);
-  cite(spec::kViewAddresses);
-  spec::set_unit_strides(input, view);
-  return view;
-}
-
-Tensor view(const Tensor& self, const Dims& size) {
-  const Dims sizes = spec::infer_shape(size, self.numel());
-  const std::optional<Layout> layout = view_layout(self.layout, sizes);
-  require(layout.has_value(), spec::kViewChunks);
-  cite_inference(size, sizes);
-  return self.with(*layout);
 }
 
 Tensor reshape(const Tensor& self, const Dims& shape) {
@@ -117,6 +81,50 @@ Tensor unflatten(const Tensor& self, int64_t dim, const Dims& sizes) {
   Tensor result = view(self, shape);
   cite(spec::kUnflattenShape, "the shape is {}", shape);
   return result;
+}
+
+}  // namespace
+
+std::optional<Layout> view_layout(const Layout& input, const Dims& sizes) {
+  if (input.empty()) {
+    cite(spec::kViewAddresses);
+    cite(spec::kViewEmpty);
+    cite_vast_sizes(sizes);
+    return spec::empty_view(input, sizes);
+  }
+  const std::vector<int64_t> wanted = addresses(input);
+  Layout view{sizes, Dims(sizes.size(), 0), wanted[0]};
+  for (int64_t dim = 0; dim < view.rank(); ++dim) {
+    if (sizes[dim] > 1) view.strides[dim] = wanted[places_per_step(sizes, dim)] - wanted[0];
+  }
+  bool same = true;
+  auto next = wanted.begin();
+  for_each_index(sizes, [&](const Dims& index) {
+    same = same && wide_address(view, Index(index.begin(), index.end())) == *next++;
+  });
+  if (!same) {
+    cite_obstacle(input, sizes, wanted);
+    return std::nullopt;
+  }
+  cite(spec::kViewChunks, "no dimension of {} spans a jump in the addresses of {}", sizes, input);
+  cite(spec::kViewAddresses);
+  spec::set_unit_strides(input, view);
+  return view;
+}
+
+Tensor view(const Tensor& self, const Dims& size) {
+  const Dims sizes = spec::infer_shape(size, self.numel());
+  const std::optional<Layout> layout = view_layout(self.layout, sizes);
+  require(layout.has_value(), spec::kViewChunks);
+  cite_inference(size, sizes);
+  return self.with(*layout);
+}
+
+void implement_shape_views(Backend& backend) {
+  backend.implement(ops::view, view);
+  backend.implement(ops::reshape, reshape);
+  backend.implement(ops::flatten, flatten);
+  backend.implement(ops::unflatten, unflatten);
 }
 
 }  // namespace stridewise::reference
