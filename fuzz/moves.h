@@ -31,8 +31,11 @@ using Operands = std::optional<std::vector<Operand>>;
 struct Move {
   const Op* op;
   Subject::Kind kind;
-  Operands (*draw)(Draft&, const Subject&);
+  std::function<Operands(Draft&, const Subject&)> draw;
 };
+
+// For a dense view, with the arguments that the suite draws. An op with no move of its own gets it.
+Move default_move(const Op& op);
 
 std::vector<Move> view_moves();
 std::vector<Move> copy_moves();

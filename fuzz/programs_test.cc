@@ -5,8 +5,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "conformance/case_builder.h"
 #include "conformance/judge/fit.h"
+#include "conformance/suite/views/arguments.h"
 #include "conformance/wire/case_json.h"
+#include "fuzz/moves.h"
 #include "fuzz/shrink.h"
 #include "reference/backend.h"
 
@@ -62,6 +65,21 @@ TEST(Programs, KeepToTheClaims) {
   int64_t outside = 0;
   for (Case& program : draw(claims, 1, 200)) outside += fit_to_claims(program, claims) ? 1 : 0;
   EXPECT_EQ(outside, 0);
+}
+
+TEST(Moves, TheDefaultOneServesEveryView) {
+  const auto reference = reference::make_backend();
+  Rng rng(1);
+  for (const Op* op : views::tensor_ops()) {
+    int accepted = 0;
+    for (int i = 0; i < 10; ++i) {
+      Draft draft(*reference, reference->claims(), rng, Preserve::Permutation, kSmallScale);
+      const std::string name = draft.add_input(make_input(DType::Float32, row_major({2, 1, 4})));
+      draft.add_step(make_step(*op, default_move(*op).draw(draft, {name, draft[name]}).value()));
+      accepted += draft.live().back() != name ? 1 : 0;
+    }
+    EXPECT_GT(accepted, 0) << op->name;
+  }
 }
 
 TEST(Shrinks, AreWellFormedAndComeToAnEnd) {

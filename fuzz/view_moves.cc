@@ -1,6 +1,7 @@
 // Views. Those that nested tensors also have draw within the sizes that every component has.
 #include <algorithm>
 
+#include "conformance/suite/views/arguments.h"
 #include "fuzz/moves.h"
 #include "spec/ops.h"
 
@@ -218,43 +219,57 @@ Operands narrow_copy(Draft& draft, const Subject& self) {
 
 }  // namespace
 
+Move default_move(const Op& op) {
+  return {&op, Subject::Kind::Dense, [&op](Draft& draft, const Subject& self) -> Operands {
+            auto operands =
+                conformance::views::random_arguments(draft.rng(), op, std::get<Tensor>(self.value));
+            operands.insert(operands.begin(), self.name);
+            return operands;
+          }};
+}
+
 std::vector<Move> view_moves() {
   using enum Subject::Kind;
-  return {{&ops::alias, Dense, no_arguments},
-          {&ops::alias, Nested, no_arguments},
-          {&ops::view, Dense, new_shape},
-          {&ops::view, Dense, new_shape},
-          {&ops::reshape, Dense, new_shape},
-          {&ops::flatten, Dense, flatten},
-          {&ops::unflatten, Dense, unflatten},
-          {&ops::squeeze, Dense, squeeze},
-          {&ops::unsqueeze, Dense, unsqueeze},
-          {&ops::unsqueeze, Nested, unsqueeze},
-          {&ops::expand, Dense, expand},
-          {&ops::expand, Dense, expand},
-          {&ops::view_dtype, Dense, view_dtype},
-          {&ops::transpose, Dense, transpose},
-          {&ops::transpose, Nested, transpose},
-          {&ops::permute, Dense, permute},
-          {&ops::movedim, Dense, movedim},
-          {&ops::narrow, Dense, narrow},
-          {&ops::narrow, Nested, narrow},
-          {&ops::narrow_copy, Dense, narrow_copy},
-          {&ops::select, Dense, select},
-          {&ops::select, Nested, select},
-          {&ops::select, Nested, select},
-          {&ops::select, Nested, select},
-          {&ops::slice, Dense, slice},
-          {&ops::slice, Nested, slice},
-          {&ops::diagonal, Dense, diagonal},
-          {&ops::unfold, Dense, unfold},
-          {&ops::as_strided, Dense, as_strided},
-          {&ops::unbind, Dense, unbind},
-          {&ops::unbind, Nested, unbind},
-          {&ops::split, Dense, split},
-          {&ops::chunk, Dense, chunk},
-          {&ops::item_at, List, item_at},
-          {&ops::is_non_overlapping_and_dense, Dense, no_arguments}};
+  std::vector<Move> moves{{&ops::alias, Dense, no_arguments},
+                          {&ops::alias, Nested, no_arguments},
+                          {&ops::view, Dense, new_shape},
+                          {&ops::view, Dense, new_shape},
+                          {&ops::reshape, Dense, new_shape},
+                          {&ops::flatten, Dense, flatten},
+                          {&ops::unflatten, Dense, unflatten},
+                          {&ops::squeeze, Dense, squeeze},
+                          {&ops::unsqueeze, Dense, unsqueeze},
+                          {&ops::unsqueeze, Nested, unsqueeze},
+                          {&ops::expand, Dense, expand},
+                          {&ops::expand, Dense, expand},
+                          {&ops::view_dtype, Dense, view_dtype},
+                          {&ops::transpose, Dense, transpose},
+                          {&ops::transpose, Nested, transpose},
+                          {&ops::permute, Dense, permute},
+                          {&ops::movedim, Dense, movedim},
+                          {&ops::narrow, Dense, narrow},
+                          {&ops::narrow, Nested, narrow},
+                          {&ops::narrow_copy, Dense, narrow_copy},
+                          {&ops::select, Dense, select},
+                          {&ops::select, Nested, select},
+                          {&ops::select, Nested, select},
+                          {&ops::select, Nested, select},
+                          {&ops::slice, Dense, slice},
+                          {&ops::slice, Nested, slice},
+                          {&ops::diagonal, Dense, diagonal},
+                          {&ops::unfold, Dense, unfold},
+                          {&ops::as_strided, Dense, as_strided},
+                          {&ops::unbind, Dense, unbind},
+                          {&ops::unbind, Nested, unbind},
+                          {&ops::split, Dense, split},
+                          {&ops::chunk, Dense, chunk},
+                          {&ops::item_at, List, item_at},
+                          {&ops::is_non_overlapping_and_dense, Dense, no_arguments}};
+  for (const Op* op : conformance::views::tensor_ops()) {
+    const auto serves = [op](const Move& move) { return move.op == op && move.kind == Dense; };
+    if (std::ranges::none_of(moves, serves)) moves.push_back(default_move(*op));
+  }
+  return moves;
 }
 
 }  // namespace stridewise::fuzz

@@ -1,5 +1,6 @@
 #include "fuzz/faults/fault.h"
 
+#include "conformance/suite/views/arguments.h"
 #include "fuzz/faults/planted/planted.h"
 #include "optimized/backend.h"
 
@@ -37,6 +38,18 @@ class Faulty final : public Backend {
   std::vector<Past> history_;
 };
 
+// So that a new view has a fault before one is written for it.
+void add_default_fault(std::vector<Fault>& faults) {
+  const auto views = conformance::views::tensor_ops();
+  std::vector<const Op*> spared(views.begin(), views.end());
+  for (const Fault& fault : faults) {
+    for (const Op* op : fault.ops) std::erase(spared, op);
+  }
+  if (spared.empty()) return;
+  faults.push_back({"view-drops-offset", Kind::Offset, spared, "The offset of `self` is dropped.",
+                    [](Call& c) { c.edit().layout.offset = 0; }});
+}
+
 }  // namespace
 
 const std::vector<Fault>& all_faults() {
@@ -49,6 +62,7 @@ const std::vector<Fault>& all_faults() {
         all.push_back(std::move(fault));
       }
     }
+    add_default_fault(all);
     return all;
   }();
   return faults;
