@@ -29,6 +29,24 @@ bool is_same_tensor(const Value& left, const Value& right) {
 
 }  // namespace
 
+Argument to_argument(const Operand& operand, const Param& param, Preserve edition,
+                     const FindValue& find) {
+  const auto of = [&]<class T>(const T& given) -> Argument {
+    if constexpr (std::is_same_v<T, std::monostate>) {
+      return param.type == ParamType::Preserve ? edition : default_argument(param);
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      return find(given);
+    } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+      std::vector<const Value*> values(given.size());
+      std::ranges::transform(given, values.begin(), find);
+      return values;
+    } else {
+      return given;
+    }
+  };
+  return std::visit(of, operand);
+}
+
 Execution::Execution(Backend& backend, const std::vector<Input>& inputs, Preserve preserve,
                      Overlong overlong)
     : backend_(backend), inputs_(inputs), preserve_(preserve), overlong_(overlong) {
@@ -46,7 +64,7 @@ void Execution::bind(const Input& input) {
 Entry Execution::run(const Step& step, bool observed) {
   latest_ = nullptr;
   bool missing = false;
-  const auto resolve = [&](const std::string& name) -> const Value* {
+  const FindValue resolve = [&](const std::string& name) -> const Value* {
     const Value* value = lookup(name);
     missing |= value == nullptr;
     return value;
@@ -55,20 +73,7 @@ Entry Execution::run(const Step& step, bool observed) {
   arguments.reserve(step.operands.size());
   for (const Operand& operand : step.operands) {
     const Param& param = step.op->params[arguments.size()];
-    const auto to_argument = [&]<class T>(const T& given) -> Argument {
-      if constexpr (std::is_same_v<T, std::monostate>) {
-        return param.type == ParamType::Preserve ? preserve_ : default_argument(param);
-      } else if constexpr (std::is_same_v<T, std::string>) {
-        return resolve(given);
-      } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
-        std::vector<const Value*> values(given.size());
-        std::ranges::transform(given, values.begin(), resolve);
-        return values;
-      } else {
-        return given;
-      }
-    };
-    arguments.push_back(std::visit(to_argument, operand));
+    arguments.push_back(to_argument(operand, param, preserve_, resolve));
   }
   if (missing) return SkippedEntry{};
 

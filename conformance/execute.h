@@ -9,6 +9,12 @@
 
 namespace stridewise::conformance {
 
+using FindValue = std::function<const Value*(const std::string& name)>;
+
+// What a call gets for `operand`, with its default filled in.
+Argument to_argument(const Operand& operand, const Param& param, Preserve edition,
+                     const FindValue& find);
+
 // What becomes of a result or a storage with too many elements to list.
 enum class Overlong : std::uint8_t {
   Throw,  // `TooLarge`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conformance/execute.h"
 #include "conformance/suite/layouts.h"
 #include "reference/backend.h"
 #include "spec/ops.h"
@@ -15,13 +16,6 @@ constexpr int64_t kMostItems = 100;
 Backend& oracle() {
   static const std::unique_ptr<Backend> backend = reference::make_backend();
   return *backend;
-}
-
-Argument to_argument(const Operand& operand, const Param& param) {
-  if (const auto* number = std::get_if<int64_t>(&operand)) return *number;
-  if (const auto* list = std::get_if<Dims>(&operand)) return *list;
-  if (const auto* dtype = std::get_if<DType>(&operand)) return *dtype;
-  return default_argument(param);
 }
 
 bool is_short(const Tensor& tensor) { return tensor.numel() <= kMostElements; }
@@ -45,8 +39,8 @@ Program::Program(Rng& rng, Input input)
 std::optional<Value> Program::evaluate(const Op& op, const Operands& operands) {
   std::vector<Argument> arguments{&latest_};
   for (std::size_t i = 1; i < op.params.size(); ++i) {
-    arguments.push_back(
-        to_argument(i <= operands.size() ? operands[i - 1] : Operand(), op.params[i]));
+    arguments.push_back(to_argument(i <= operands.size() ? operands[i - 1] : Operand(),
+                                    op.params[i], Preserve::Permutation, /*find=*/nullptr));
   }
   try {
     Value result = oracle().call(op, arguments);

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <stdexcept>
+
 #include "conformance/suite/layouts.h"
 #include "conformance/suite/views/arguments.h"
 #include "spec/ops.h"
@@ -26,6 +29,23 @@ Choices lists(int64_t longest, int64_t low, int64_t high) {
     for (Dims& list : all_tuples(length, low, high)) choices.emplace_back(std::move(list));
   }
   return choices;
+}
+
+// For an op that needs nothing better than its parameters' types and names.
+Choices by_type(const Param& param, const Choices& dims) {
+  const bool is_dim =
+      param.name.find("dim") != std::string_view::npos || param.name.starts_with("axis");
+  Choices choices;
+  if (param.type == ParamType::Int || param.type == ParamType::IntOrInts) {
+    choices = is_dim ? dims : numbers(-4, 4);
+  }
+  if (param.type == ParamType::Ints || param.type == ParamType::IntOrInts) {
+    std::ranges::copy(lists(2, -2, 3), std::back_inserter(choices));
+  }
+  if (param.type == ParamType::Bool) choices = {false, true};
+  if (param.type == ParamType::DType) choices.assign(kDTypes.begin(), kDTypes.end());
+  if (choices.empty()) throw std::logic_error(std::string(param.name) + " has no small values");
+  return param.required() ? choices : or_omitted(choices);
 }
 
 void add_product(std::vector<Operands>& all, std::span<const Choices> parameters,
@@ -73,18 +93,12 @@ std::vector<Operands> small_arguments(const Op& op, const Dims& sizes) {
       return Parameters{shapes};
     });
   }
-  add(ops::alias, [&] { return Parameters{}; });
-  add(ops::flatten, [&] { return Parameters{or_omitted(dims), or_omitted(dims)}; });
-  add(ops::squeeze, [&] { return Parameters{or_omitted(dims)}; });
   add(ops::unsqueeze, [&] { return Parameters{numbers(-rank - 2, rank + 1)}; });
   add(ops::expand, [&] { return Parameters{lists(3, -1, 3)}; });
-  add(ops::view_dtype, [&] { return Parameters{Choices(kDTypes.begin(), kDTypes.end())}; });
-  add(ops::transpose, [&] { return Parameters{dims, dims}; });
   add(ops::permute, [&] { return Parameters{lists(count, -count - 1, count)}; });
   add(ops::movedim, [&] { return Parameters{dims, dims}; });
   add(ops::movedim, [&] { return Parameters(2, lists(2, -1, count - 1)); });
   add(ops::diagonal, [&] { return Parameters{numbers(-4, 4), dims, dims}; });
-  add(ops::unbind, [&] { return Parameters{or_omitted(dims)}; });
   add(ops::chunk, [&] { return Parameters{numbers(-1, 4), dims}; });
   for (int64_t length = 0; length <= 2; ++length) {
     add(ops::as_strided, [&] {
@@ -108,6 +122,12 @@ std::vector<Operands> small_arguments(const Op& op, const Dims& sizes) {
     add(ops::unfold, [&] { return Parameters{{dim}, lengths, numbers(0, 3)}; });
     add(ops::split, [&] { return Parameters{lengths, {dim}}; });
     add(ops::split, [&] { return Parameters{lists(2, -1, size), {dim}}; });
+  }
+  if (all.empty()) {
+    Parameters parameters;
+    for (const Param& param : std::span(op.params).subspan(1))
+      parameters.push_back(by_type(param, dims));
+    add_product(all, parameters, {});
   }
   return all;
 }
