@@ -11,8 +11,7 @@
 namespace stridewise::conformance {
 
 Answer printable_answer(const Case& test) {
-  static const std::unique_ptr<Backend> reference = reference::make_backend();
-  Answer answer = execute(*reference, test);
+  Answer answer = execute(reference::shared_backend(), test);
   for (std::size_t i = 0; i < answer.steps.size(); ++i) {
     const Step& step = test.steps[i];
     const bool printed = step.op->effect != Effect::Query &&

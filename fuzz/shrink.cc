@@ -183,8 +183,7 @@ class Shrinks {
 
   // Puts an input with the same layout in the place of a step's result.
   void fold_steps() {
-    static const auto kReference = reference::make_backend();
-    Execution execution(*kReference, test_.inputs, test_.preserve);
+    Execution execution(reference::shared_backend(), test_.inputs, test_.preserve);
     for (int64_t i = 0; i + 1 < std::ssize(test_.steps); ++i) {
       execution.run(test_.steps[i], /*observed=*/false);
       const auto* tensor = std::get_if<Tensor>(execution.latest());

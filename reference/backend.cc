@@ -25,4 +25,9 @@ std::unique_ptr<Backend> make_backend() {
   return backend;
 }
 
+Backend& shared_backend() {
+  static const std::unique_ptr<Backend> backend = make_backend();
+  return *backend;
+}
+
 }  // namespace stridewise::reference

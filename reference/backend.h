@@ -8,5 +8,7 @@
 namespace stridewise::reference {
 
 std::unique_ptr<Backend> make_backend();
+// It keeps no state between calls, so one serves every thread.
+Backend& shared_backend();
 
 }  // namespace stridewise::reference

@@ -6,16 +6,12 @@
 #include <cctype>
 #include <cmath>
 
+#include "reference/copies/conversion.h"
 #include "spec/random.h"
 #include "spec/rule.h"
 
 namespace stridewise::conformance {
 namespace {
-
-Complex<double> as_complex(const Element& element, DType dtype) {
-  return std::visit([](auto held) { return convert<Complex<double>>(held); },
-                    to_scalar(element, dtype));
-}
 
 double tolerance(DType dtype, double magnitude) {
   if (dtype == DType::Float64 || dtype == DType::Complex128) return kNormalTolerance64;
@@ -37,8 +33,8 @@ bool same_element(const Elements& expected, const Elements& actual, int64_t i) {
     return certainty == Certainty::Approximate && std::isfinite(wanted) &&
            std::abs(wanted - got) <= tolerance(dtype, std::abs(wanted));
   };
-  const Complex<double> wanted = as_complex(expected[i], dtype);
-  const Complex<double> got = as_complex(actual[i], dtype);
+  const Complex<double> wanted = reference::parts_of(expected[i], dtype);
+  const Complex<double> got = reference::parts_of(actual[i], dtype);
   return same(wanted.re, got.re) && same(wanted.im, got.im);
 }
 

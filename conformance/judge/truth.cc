@@ -10,11 +10,6 @@
 namespace stridewise::conformance {
 namespace {
 
-Backend& the_reference() {
-  static const std::unique_ptr<Backend> backend = reference::make_backend();
-  return *backend;
-}
-
 template <class Predicate>
 const Rule* last_rule(const std::vector<Firing>& firings, Predicate predicate) {
   const auto found = std::find_if(firings.rbegin(), firings.rend(), predicate);
@@ -96,7 +91,7 @@ Aspects StepTruth::left_to_conventions() const {
 Truth truth_of(const Case& test) {
   Truth truth;
   try {
-    Execution execution(the_reference(), test.inputs, test.preserve);
+    Execution execution(reference::shared_backend(), test.inputs, test.preserve);
     truth.steps.reserve(test.steps.size());
     std::vector<std::pair<const Value*, Layout>> held;
     for (const Step& step : test.steps) {
@@ -123,7 +118,7 @@ Truth truth_of(const Case& test) {
 std::vector<std::vector<Firing>> firings_of(const Case& test) {
   Firings firings;
   try {
-    Execution execution(the_reference(), test.inputs, test.preserve);
+    Execution execution(reference::shared_backend(), test.inputs, test.preserve);
     for (const Step& step : test.steps) {
       const Trace trace(firings.emplace_back());
       execution.run(step, /*observed=*/false);

@@ -13,11 +13,6 @@ namespace {
 constexpr int64_t kMostElements = 1000;
 constexpr int64_t kMostItems = 100;
 
-Backend& oracle() {
-  static const std::unique_ptr<Backend> backend = reference::make_backend();
-  return *backend;
-}
-
 bool is_short(const Tensor& tensor) { return tensor.numel() <= kMostElements; }
 
 bool is_short(const Value& value) {
@@ -31,8 +26,9 @@ bool is_short(const Value& value) {
 
 Program::Program(Rng& rng, Input input)
     : rng_(rng),
-      latest_(Tensor{input.dtype, input.layout,
-                     oracle().allocate(input.storage * element_size(input.dtype))}) {
+      latest_(
+          Tensor{input.dtype, input.layout,
+                 reference::shared_backend().allocate(input.storage * element_size(input.dtype))}) {
   name_ = input_name_ = builder_.input(std::move(input));
 }
 
@@ -43,7 +39,7 @@ std::optional<Value> Program::evaluate(const Op& op, const Operands& operands) {
                                     op.params[i], Preserve::Permutation, /*find=*/nullptr));
   }
   try {
-    Value result = oracle().call(op, arguments);
+    Value result = reference::shared_backend().call(op, arguments);
     usable_ = usable_ && is_short(result);
     return result;
   } catch (const Unsupported&) {
@@ -104,7 +100,7 @@ void Program::copy_first() {
   const Tensor& tensor = std::get<Tensor>(latest_);
   record(ops::clone, {MemoryFormat::Contiguous},
          Tensor{tensor.dtype, row_major(tensor.sizes()),
-                oracle().allocate(tensor.numel() * element_size(tensor.dtype))});
+                reference::shared_backend().allocate(tensor.numel() * element_size(tensor.dtype))});
 }
 
 void Program::write() {
