@@ -107,34 +107,6 @@ Entry read_entry(const Json& json) {
   throw Malformed("unknown kind " + excerpt(kind));
 }
 
-bool same_leaf(const Json& left, const Json& right) {
-  if (!left.is_number() || !right.is_number()) return left == right;
-  if (left.is_number_float() != right.is_number_float() && std::abs(left.get<double>()) < 0x1p63 &&
-      left.get<int64_t>() != right.get<int64_t>()) {
-    return false;  // The library would round the integer to compare them.
-  }
-  return left == right && std::signbit(left.get<double>()) == std::signbit(right.get<double>());
-}
-
-std::optional<std::string> departure(const Json& expect, const Json& actual,
-                                     const std::string& path) {
-  if (expect.is_object() && actual.is_object()) {
-    for (const auto& [key, value] : expect.items()) {
-      const std::string place = fmt::format("{}/{}", path, key);
-      if (!actual.contains(key)) return fmt::format("{}: missing in {}", place, excerpt(actual));
-      if (auto found = departure(value, actual[key], place)) return found;
-    }
-  } else if (expect.is_array() && actual.is_array() && expect.size() == actual.size()) {
-    for (std::size_t i = 0; i < expect.size(); ++i) {
-      if (expect[i].is_null()) continue;
-      if (auto found = departure(expect[i], actual[i], fmt::format("{}/{}", path, i))) return found;
-    }
-  } else if (!same_leaf(expect, actual)) {
-    return fmt::format("{}: expected {}, got {}", path, dump_json(expect), dump_json(actual));
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 Json to_json(const Entry& entry) {
@@ -174,10 +146,6 @@ Answer answer_from_json(const Json& json, const Case& test) {
     }
   }
   return answer;
-}
-
-std::optional<std::string> departure_from(const Json& expect, const Json& actual) {
-  return departure(expect, actual, "");
 }
 
 }  // namespace stridewise::conformance

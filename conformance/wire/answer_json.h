@@ -12,8 +12,4 @@ Json to_json(const Answer& answer);
 // Ignores fields that it does not know. `test` gives the dtypes of the storages.
 Answer answer_from_json(const Json& json, const Case& test);
 
-// Where `actual` departs from the partial answer of a stored case, if it does. Objects match by
-// subset, and a `null` in a list matches anything.
-std::optional<std::string> departure_from(const Json& expect, const Json& actual);
-
 }  // namespace stridewise::conformance

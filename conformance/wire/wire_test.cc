@@ -91,17 +91,6 @@ TEST(Elements, AreNeverRoundedIntoAMatch) {
   EXPECT_FALSE(fits("[null]", DType::Int8));
 }
 
-TEST(Expect, MatchesBySubsetAndByValue) {
-  const auto matches = [](const char* expect, const char* actual) {
-    return !departure_from(parse_json(expect), parse_json(actual));
-  };
-  EXPECT_TRUE(matches(R"({"a": [1, null]})", R"({"a": [1.0, 5], "b": 2})"));
-  EXPECT_FALSE(matches(R"({"a": [1]})", R"({"a": [1, 2]})"));
-  EXPECT_FALSE(matches(R"({"a": null})", R"({"a": "x"})"));
-  EXPECT_FALSE(matches("[0]", "[-0.0]"));
-  EXPECT_FALSE(matches("[9007199254740993]", "[9007199254740992.0]"));
-}
-
 TEST(Notation, ReadsShortFormsAndPrintsWhatItReads) {
   EXPECT_EQ(to_notation(parse_notation("(2,3):(1,2)+1.view(3, 2)")),
             "x = (2,3):(1,2)+1; y = x.view([3,2])");
