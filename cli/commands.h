@@ -1,4 +1,4 @@
-// Each command has a file of its own.
+// The commands. Each `add_` function declares one, with its options and its action.
 #pragma once
 
 #include "cli/options.h"

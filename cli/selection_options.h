@@ -1,4 +1,4 @@
-// The options that choose cases, for `check`, `export` and `compare`.
+// The options that choose cases, for `check` and `export`.
 #pragma once
 
 #include "cli/options.h"
