@@ -76,19 +76,23 @@ class RowTable {
   // Returns what to add to every entry. One axis needs only one table for all its tiles.
   int64_t seek(int64_t first, int64_t count) {
     const int64_t stride = chain_.axes[0].stride.*side_ * item_;
-    const int64_t start = chain_.axes.size() == 1 ? 0 : first;
-    if (start != start_ || count > count_) {
-      Cursor cursor(span_of(chain_.axes), {}, start);
+    if (chain_.axes.size() == 1) {
+      for (int64_t row = count_; row < count; ++row) rows_[row] = row * stride;
+      count_ = std::max(count_, count);
+      return first * stride;
+    }
+    if (first != start_ || count > count_) {
+      Cursor cursor(span_of(chain_.axes), {}, first);
       for (int64_t row = 0; row < count;) {
         const int64_t run = std::min(cursor.run(), count - row);
         int64_t address = cursor.address().*side_ * item_;
         for (const int64_t end = row + run; row < end; address += stride) rows_[row++] = address;
         cursor.advance(run);
       }
-      start_ = start;
+      start_ = first;
       count_ = count;
     }
-    return (first - start) * stride;
+    return 0;
   }
 
  private:
@@ -103,52 +107,21 @@ class RowTable {
 // Rows that are an odd number of lines apart spread over all sets of the cache.
 int64_t spread_pitch(int64_t bytes) { return ((bytes + kLine - 1) / kLine | 1) * kLine; }
 
-constexpr int64_t kBandBytes = 32 << 10;
-
-// For source rows that compete for a few cache sets. A band of them is copied aside, so that each
-// line is fetched once.
-void transpose_by_bands(const Tile& tile, std::byte* buffer) {
-  constexpr int64_t kRows = 32;
-  constexpr int64_t kRowsAhead = 8;
-  const int64_t bytes = tile.across * tile.item;
-  std::array<int64_t, 2 * kRows> buffer_rows;
-  for (int64_t row = 0; row < 2 * kRows; ++row) buffer_rows[row] = row * spread_pitch(bytes);
-  Tile band = tile;
-  band.from = buffer;
-  band.from_rows = buffer_rows.data();
-  band.prefetch = false;
-  for (int64_t first = 0; first < tile.along; first += band.along) {
-    band.along = tile.along - first < 2 * kRows ? tile.along - first : kRows;
-    band.to = tile.to + first * tile.item;
-    for (int64_t row = first; row < first + band.along; ++row) {
-      prefetch(tile.from + tile.from_rows[std::min(row + kRowsAhead, tile.along - 1)], bytes);
-      copy_bytes(buffer + buffer_rows[row - first], tile.from + tile.from_rows[row], bytes,
-                 Stores::Cached);
-    }
-    transpose_tile(band);
-  }
-}
-
 // How to cut and move a matrix. The figures were measured.
 struct Tiling {
   int64_t along_bytes;
   int64_t across_bytes;
-  bool banded = false;
+  bool diagonally = false;
 };
 
-Tiling choose_tiling(const Matrices& matrices, int64_t item, Stores stores) {
-  const auto crowded = [](int64_t stride) { return stride % 256 == 0; };
-  const bool from_crowded = crowded(matrices.along.axes[0].stride.from);
-  if (stores == Stores::Streamed) {
-    return item <= 2 ? Tiling{512, 256, from_crowded} : Tiling{1024, 512};
-  }
+Tiling choose_tiling(const Matrices& matrices, int64_t item, Stores stores, bool staged) {
+  if (stores == Stores::Streamed) return {16 * kLine, (staged && item > 1 ? 8 : 4) * kLine};
   const int64_t longest = std::min<int64_t>(2048, 1024 * item);
-  if (from_crowded || crowded(matrices.across.axes[0].stride.to)) {
-    return {longest, kLine};
+  const auto crowded = [item](int64_t stride) { return stride * item % 512 == 0; };
+  if (crowded(matrices.along.axes[0].stride.from) || crowded(matrices.across.axes[0].stride.to)) {
+    return {longest, 4 * kLine, true};
   }
-  // Short destination rows are taken more at a time.
-  if (matrices.along.length <= 64) return {longest, 8 * kLine};
-  return {longest, item <= 4 ? kLine : 2 * kLine};
+  return {longest, std::min<int64_t>(item, 4) * kLine};
 }
 
 bool rows_start_on_lines(const Plan& plan, int64_t row_length, Operand to) {
@@ -161,7 +134,7 @@ bool rows_start_on_lines(const Plan& plan, int64_t row_length, Operand to) {
 // Transposes `tile` into a buffer and streams its rows out. So that only whole lines leave, a row
 // runs from one line boundary to another: `tile` may have a line more than the `extent` that is its
 // own, and unless `from_start` the tile before has done the bytes up to the first boundary.
-void stream_tile(const Tile& tile, int64_t extent, bool from_start, bool banded) {
+void stream_tile(const Tile& tile, int64_t extent, bool from_start) {
   const int64_t bytes = tile.along * tile.item;
   // Short whole rows that are adjacent in the destination leave together.
   const bool joined = from_start && extent == tile.along && bytes < 8 * kLine;
@@ -169,9 +142,9 @@ void stream_tile(const Tile& tile, int64_t extent, bool from_start, bool banded)
   std::array<int64_t, kMostRows> buffer_rows;
   for (int64_t row = 0; row < tile.across; ++row) buffer_rows[row] = row * pitch;
   Tile staged = tile;
-  staged.to = scratch(Scratch::Tile) + kBandBytes;
+  staged.to = scratch(Scratch::Tile);
   staged.to_rows = buffer_rows.data();
-  banded ? transpose_by_bands(staged, scratch(Scratch::Tile)) : transpose_tile(staged);
+  transpose_tile(staged);
 
   for (int64_t row = 0, next = 1; row < tile.across; row = next++) {
     std::byte* to = tile.to + tile.to_rows[row];
@@ -194,12 +167,14 @@ bool try_transpose(const Plan& plan, Operand to, const std::byte* from, Effort e
   Chain& across = matrices.across;
   if (along.length * across.length < kSmallestMatrix) return false;
 
-  const Tiling tiling = choose_tiling(matrices, item, effort.stores);
   const int64_t line = kLine / item;
-  along.cut(tiling.along_bytes / item, line);
-  across.cut(tiling.across_bytes / item, line);
   const bool streamed = effort.stores == Stores::Streamed;
   const bool shifts = streamed && !rows_start_on_lines(plan, along.length, to);
+  // Whole lines are streamed straight from the registers.
+  const bool staged = shifts || (streamed && (along.length % line != 0 || across.length < line));
+  const Tiling tiling = choose_tiling(matrices, item, effort.stores, staged);
+  along.cut(tiling.along_bytes / item, line);
+  across.cut(tiling.across_bytes / item, line);
 
   // Threads that share many rows of a cached destination fight over the lines between them.
   const bool by_rows = !streamed && across.tiles > 2 * along.tiles;
@@ -221,11 +196,13 @@ bool try_transpose(const Plan& plan, Operand to, const std::byte* from, Effort e
                 .across = across.extent(across_index),
                 .to_rows = to_rows.rows(),
                 .from_rows = from_rows.rows(),
-                .prefetch = effort.uncached};
+                .prefetch = effort.uncached,
+                .diagonally = tiling.diagonally,
+                .stores = staged ? Stores::Cached : effort.stores};
       tile.to = to.data + (matrix.address().to + column) * item + to_rows.seek(row, tile.across);
       tile.from = from + (matrix.address().from + row) * item + from_rows.seek(column, tile.along);
-      if (streamed) {
-        stream_tile(tile, extent, column == 0 || !shifts, tiling.banded);
+      if (staged) {
+        stream_tile(tile, extent, column == 0 || !shifts);
       } else {
         transpose_tile(tile);
       }

@@ -2,7 +2,6 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "optimized/cpu/kernels/tiles.cc"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "optimized/cpu/kernels/vectors-inl.h"
@@ -16,64 +15,56 @@ namespace {
 // Block b of the result is 16 bytes of row `b * kSide`. Loads do the shuffles across blocks.
 template <int64_t kSide, class D>
 HWY_INLINE hn::Vec<D> load_blocks(D d, const std::byte* from, const int64_t* rows) {
-  constexpr int64_t kBlocks = kLanes<D> * sizeof(hn::TFromD<D>) / kTileSide;
-  if constexpr (kBlocks == 1) {
+  constexpr int64_t kCount = kLanes<D> * sizeof(hn::TFromD<D>) / kTileSide;
+  if constexpr (kCount == 1) {
     return load(d, from + rows[0]);
   } else {
     const hn::Half<D> half;
-    return hn::Combine(d, load_blocks<kSide>(half, from, rows + kSide * kBlocks / 2),
+    return hn::Combine(d, load_blocks<kSide>(half, from, rows + kSide * kCount / 2),
                        load_blocks<kSide>(half, from, rows));
   }
 }
 
-// Reads 16 bytes of each source row, and calls `emit(row, vector)` for each destination row. The
-// even and the odd source rows are transposed first, one after the other, which spares registers.
-template <int64_t kItem, int64_t kStep = 1, class D, class Emit>
-HWY_INLINE void transpose_registers(D d, const std::byte* from, const int64_t* from_rows,
-                                    const Emit& emit) {
+// Transposes within each 16-byte block of the vectors `fetch(row)`, and calls `emit(row, vector)`
+// with the results. The even and the odd rows go first, one after the other, which spares
+// registers.
+template <int64_t kItem, int64_t kStep = 1, int64_t kFirst = 0, class D, class Fetch, class Emit>
+HWY_INLINE void transpose_registers(D d, const Fetch& fetch, const Emit& emit) {
   constexpr int64_t kSide = kTileSide / kItem;
   if constexpr (kStep == kSide) {
-    emit(0, load_blocks<kSide>(d, from, from_rows));
+    emit(0, fetch(kFirst));
   } else {
     constexpr int64_t kHalf = kSide / kStep / 2;
     hn::Vec<D> even[kHalf];
-    transpose_registers<kItem, 2 * kStep>(d, from, from_rows,
-                                          [&](int64_t row, hn::Vec<D> vector)
-                                              STRIDEWISE_INLINE { even[row] = vector; });
-    transpose_registers<kItem, 2 * kStep>(
-        d, from, from_rows + kStep, [&](int64_t row, hn::Vec<D> odd) STRIDEWISE_INLINE {
+    transpose_registers<kItem, 2 * kStep, kFirst>(
+        d, fetch, [&](int64_t row, hn::Vec<D> vector) STRIDEWISE_INLINE { even[row] = vector; });
+    transpose_registers<kItem, 2 * kStep, kFirst + kStep>(
+        d, fetch, [&](int64_t row, hn::Vec<D> odd) STRIDEWISE_INLINE {
           emit(2 * row, hn::InterleaveLower(d, even[row], odd));
           emit(2 * row + 1, hn::InterleaveUpper(d, even[row], odd));
         });
   }
 }
 
-// Asks for the `kGroup` source rows that come a little after row `first`.
-template <int64_t kGroup>
-HWY_INLINE void prefetch_rows(const Tile& tile, int64_t first) {
-  const int64_t bytes = tile.across * tile.item;
-  int64_t ahead = first + std::max<int64_t>(kGroup, 16);
-  const std::byte* from = tile.from + kLine - 1;
-  if (ahead >= tile.along) {
-    ahead = (ahead - tile.along) & -kGroup;
-    from += bytes;
-  }
-  const int64_t* rows = tile.from_rows + std::min(ahead, tile.along - kGroup);
-  for (int64_t line = 0; line < bytes; line += kLine) {
-    STRIDEWISE_UNROLL
-    for (int64_t row = 0; row < kGroup; ++row) hwy::Prefetch(from + line + rows[row]);
-  }
+// Reads 16 bytes of each source row, and calls `emit(row, vector)` for each destination row.
+template <int64_t kItem, class D, class Emit>
+HWY_INLINE void transpose_strip(D d, const std::byte* from, const int64_t* from_rows,
+                                const Emit& emit) {
+  const auto fetch = [&](int64_t row) STRIDEWISE_INLINE {
+    return load_blocks<kTileSide / kItem>(d, from, from_rows + row);
+  };
+  transpose_registers<kItem>(d, fetch, emit);
 }
 
+// For a tile with a side shorter than a line.
 template <int64_t kItem, int64_t kBytes = kVector>
-HWY_NOINLINE void transpose_items(const Tile tile) {
+HWY_NOINLINE void transpose_strips(const Tile tile) {
   if constexpr (kBytes > kTileSide) {
-    if (tile.along * kItem < kBytes) return transpose_items<kItem, kBytes / 2>(tile);
+    if (tile.along * kItem < kBytes) return transpose_strips<kItem, kBytes / 2>(tile);
   }
   const hn::CappedTag<Lane<kItem>, kBytes / sizeof(Lane<kItem>)> d;
   constexpr int64_t kGroup = kBytes / kItem;
   cover(tile.along, kGroup, [&](int64_t column) STRIDEWISE_INLINE {
-    if (tile.prefetch) prefetch_rows<kGroup>(tile, column);
     std::byte* to = tile.to + column * kItem;
     // A copy that the stores cannot alias stays in registers, if it is short enough.
     std::array<int64_t, kGroup> held;
@@ -85,11 +76,123 @@ HWY_NOINLINE void transpose_items(const Tile tile) {
     }
     cover(tile.across, kTileSide / kItem, [&](int64_t first) STRIDEWISE_INLINE {
       const int64_t* to_rows = tile.to_rows + first;
-      transpose_registers<kItem>(d, tile.from + first * kItem, from_rows,
-                                 [&](int64_t row, hn::Vec<decltype(d)> vector)
-                                     STRIDEWISE_INLINE { store(vector, d, to + to_rows[row]); });
+      transpose_strip<kItem>(d, tile.from + first * kItem, from_rows,
+                             [&](int64_t row, hn::Vec<decltype(d)> vector)
+                                 STRIDEWISE_INLINE { store(vector, d, to + to_rows[row]); });
     });
   });
+}
+
+constexpr int64_t kBlocks = kVector / kTileSide;
+constexpr int64_t kParts = kLine / kVector;
+
+// Block j of vector i becomes block i of vector j.
+template <class D>
+HWY_INLINE void transpose_blocks(D d, hn::Vec<D> (&vectors)[kBlocks]) {
+  STRIDEWISE_UNROLL
+  for (int64_t index = 0; index < kBlocks / 2; ++index) {
+    const hn::Vec<D> low = vectors[index];
+    const hn::Vec<D> high = vectors[index + kBlocks / 2];
+    vectors[index] = hn::ConcatLowerLower(d, high, low);
+    vectors[index + kBlocks / 2] = hn::ConcatUpperUpper(d, high, low);
+  }
+  if constexpr (kBlocks == 4) {
+    STRIDEWISE_UNROLL
+    for (int64_t index = 0; index < kBlocks; index += 2) {
+      const hn::Vec<D> even = vectors[index];
+      const hn::Vec<D> odd = vectors[index + 1];
+      vectors[index] = hn::OddEvenBlocks(hn::SwapAdjacentBlocks(odd), even);
+      vectors[index + 1] = hn::OddEvenBlocks(odd, hn::SwapAdjacentBlocks(even));
+    }
+  }
+}
+
+// Transposes the square at `column` and `first`, whose side is a line. Each line is read or written
+// at one go, so it need not stay in a cache set that the other rows compete for.
+template <int64_t kItem>
+HWY_INLINE void transpose_square(const Tile& tile, int64_t column, int64_t first) {
+  const hn::ScalableTag<Lane<kItem>> d;
+  using Vector = hn::Vec<decltype(d)>;
+  constexpr int64_t kSide = kTileSide / kItem;
+  const std::byte* from = tile.from + first * kItem;
+  Vector strips[kLine / kTileSide][kParts * kSide];
+#pragma GCC unroll 4
+  for (int64_t place = 0; place < kParts * kSide; ++place) {
+    const int64_t* rows = tile.from_rows + column + place / kSide * kSide * kBlocks + place % kSide;
+    STRIDEWISE_UNROLL
+    for (int64_t part = 0; part < kParts; ++part) {
+      Vector vectors[kBlocks];
+      STRIDEWISE_UNROLL
+      for (int64_t block = 0; block < kBlocks; ++block) {
+        vectors[block] = load(d, from + rows[block * kSide] + part * kVector);
+      }
+      transpose_blocks(d, vectors);
+      STRIDEWISE_UNROLL
+      for (int64_t block = 0; block < kBlocks; ++block) {
+        strips[part * kBlocks + block][place] = vectors[block];
+      }
+    }
+  }
+
+  std::byte* to = tile.to + column * kItem;
+  STRIDEWISE_UNROLL
+  for (int64_t strip = 0; strip < kLine / kTileSide; ++strip) {
+    Vector lines[kSide * kParts];
+    STRIDEWISE_UNROLL
+    for (int64_t part = 0; part < kParts; ++part) {
+      transpose_registers<kItem>(
+          d, [&](int64_t row) STRIDEWISE_INLINE { return strips[strip][part * kSide + row]; },
+          [&](int64_t row, Vector vector)
+              STRIDEWISE_INLINE { lines[row * kParts + part] = vector; });
+    }
+    const auto write = [&](const auto& put) STRIDEWISE_INLINE {
+      STRIDEWISE_UNROLL
+      for (int64_t row = 0; row < kSide; ++row) {
+        auto* line = reinterpret_cast<Lane<kItem>*>(to + tile.to_rows[first + strip * kSide + row]);
+        STRIDEWISE_UNROLL
+        for (int64_t part = 0; part < kParts; ++part) {
+          put(lines[row * kParts + part], line + part * kLanes<decltype(d)>);
+        }
+      }
+    };
+    if (tile.stores == Stores::Streamed) {
+      write([&](Vector vector, Lane<kItem>* lanes)
+                STRIDEWISE_INLINE { hn::Stream(vector, d, lanes); });
+    } else {
+      write([&](Vector vector, Lane<kItem>* lanes)
+                STRIDEWISE_INLINE { hn::StoreU(vector, d, lanes); });
+    }
+  }
+}
+
+// Asks for the square below the one at `column` and `first`, or for the top of the next tile.
+template <int64_t kItem>
+HWY_INLINE void prefetch_square(const Tile& tile, int64_t column, int64_t first) {
+  constexpr int64_t kSide = kLine / kItem;
+  const bool last = column + kSide == tile.along;
+  const std::byte* from = tile.from + (first + (last ? tile.across : 0)) * kItem + kLine - 1;
+  const int64_t* rows = tile.from_rows + (last ? 0 : std::min(column + kSide, tile.along - kSide));
+  STRIDEWISE_UNROLL
+  for (int64_t row = 0; row < kSide; ++row) __builtin_prefetch(from + rows[row], 0, 2);
+}
+
+// The last square on each side overlaps the one before.
+template <int64_t kItem>
+HWY_NOINLINE void transpose_squares(const Tile tile) {
+  constexpr int64_t kSide = kLine / kItem;
+  const int64_t down = (tile.along + kSide - 1) / kSide;
+  const int64_t over = (tile.across + kSide - 1) / kSide;
+  for (int64_t outer = 0; outer < (tile.diagonally ? over : down); ++outer) {
+    int64_t right = tile.diagonally ? outer : 0;
+    for (int64_t inner = 0; inner < (tile.diagonally ? down : over); ++inner) {
+      const int64_t column =
+          std::min((tile.diagonally ? inner : outer) * kSide, tile.along - kSide);
+      const int64_t first = std::min(right * kSide, tile.across - kSide);
+      if (tile.prefetch) prefetch_square<kItem>(tile, column, first);
+      transpose_square<kItem>(tile, column, first);
+      right = right + 1 == over ? 0 : right + 1;
+    }
+  }
 }
 
 // For pixels shorter than a tile's side. Each is stored as 16 bytes, and the next overwrites the
@@ -105,10 +208,9 @@ int64_t interleave_padded(std::byte* to, const std::byte* planes, int64_t pitch,
   const int64_t count = pixels.count - kTileSide / pixel;
   if (count < kSide) return 0;
   cover(count, kSide, [&](int64_t first) HWY_ATTR {
-    transpose_registers<kItem>(d, planes + first * kItem, rows.data(),
-                               [&](int64_t row, hn::Vec<decltype(d)> vector) STRIDEWISE_INLINE {
-                                 store(vector, d, to + (first + row) * pixel);
-                               });
+    transpose_strip<kItem>(d, planes + first * kItem, rows.data(),
+                           [&](int64_t row, hn::Vec<decltype(d)> vector)
+                               STRIDEWISE_INLINE { store(vector, d, to + (first + row) * pixel); });
   });
   return count;
 }
@@ -124,11 +226,11 @@ int64_t deinterleave_padded(std::byte* const* planes, const std::byte* from, con
   const int64_t count = pixels.count - kTileSide / pixel;
   if (count < kGroup) return 0;
   cover(count, kGroup, [&](int64_t first) HWY_ATTR {
-    transpose_registers<kItem>(d, from + first * pixel, rows.data(),
-                               [&](int64_t row, hn::Vec<decltype(d)> vector) STRIDEWISE_INLINE {
-                                 if (row < pixels.channels)
-                                   store(vector, d, planes[row] + first * kItem);
-                               });
+    transpose_strip<kItem>(d, from + first * pixel, rows.data(),
+                           [&](int64_t row, hn::Vec<decltype(d)> vector) STRIDEWISE_INLINE {
+                             if (row < pixels.channels)
+                               store(vector, d, planes[row] + first * kItem);
+                           });
   });
   return count;
 }
@@ -210,7 +312,9 @@ HWY_NOINLINE void transpose_singly(const Tile tile) {
 void transpose_kernel(const Tile& tile) {
   visit_item(tile.item, [&](auto item) HWY_ATTR {
 #if STRIDEWISE_HAS_VECTORS
-    if (std::min(tile.along, tile.across) * item >= kTileSide) return transpose_items<item>(tile);
+    const int64_t shorter = std::min(tile.along, tile.across) * item;
+    if (shorter >= kLine) return transpose_squares<item>(tile);
+    if (shorter >= kTileSide) return transpose_strips<item>(tile);
 #endif
     transpose_singly<item>(tile);
   });

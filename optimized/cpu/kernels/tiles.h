@@ -19,6 +19,10 @@ struct Tile {
   const std::byte* from;
   const int64_t* from_rows;
   bool prefetch = false;  // The source, on the guess that the next tile continues its rows.
+  // Neighbouring squares then share no cache set, even if the rows are a power of two apart.
+  bool diagonally = false;
+  // To be streamed, the destination rows must be whole lines. It is only a hint.
+  Stores stores = Stores::Cached;
 };
 
 void transpose_tile(const Tile& tile);
