@@ -26,6 +26,7 @@ constexpr int64_t kAlignment = 64;
 constexpr int64_t kSmallestMapping = 128 << 10;
 constexpr int64_t kMappingUnit = 64 << 10;  // A whole number of pages on every system.
 constexpr int64_t kHugePage = 2 << 20;
+constexpr int64_t kCarvedRegion = 8 * kHugePage;
 constexpr int64_t kLargestBlock = int64_t{1} << 56;
 constexpr std::size_t kMaxKeptBlocks = 64;
 
@@ -74,6 +75,12 @@ void unmap(const Mapping& mapping) {
   munmap(mapping.data, mapping.size);
 }
 
+void ask_for_huge_pages([[maybe_unused]] const Mapping& mapping) {
+#ifdef MADV_HUGEPAGE
+  madvise(mapping.data, mapping.size, MADV_HUGEPAGE);
+#endif
+}
+
 class Pool {
  public:
   // Never destroyed, since tensors may outlive static objects.
@@ -95,6 +102,20 @@ class Pool {
     return mapping;
   }
 
+  // Blocks smaller than a huge page share them. That spares faults, and small pages fall unevenly
+  // on the sets of a cache. Each is still unmapped by itself.
+  Mapping carve(int64_t size) {
+    const std::lock_guard lock(mutex_);
+    if (uncarved_.size < size) {
+      drop_uncarved();
+      uncarved_ = map(kCarvedRegion);
+      if (!uncarved_.data) return {};
+      ask_for_huge_pages(uncarved_);
+    }
+    uncarved_.size -= size;
+    return {std::exchange(uncarved_.data, uncarved_.data + size), size};
+  }
+
   void keep(const Mapping& mapping) {
     if (mapping.size > kMaxKeptBytes) return unmap(mapping);
     mark_usable(mapping.data, 0, mapping.size);
@@ -107,6 +128,7 @@ class Pool {
   void release() {
     const std::lock_guard lock(mutex_);
     while (!kept_.empty()) drop_oldest();
+    drop_uncarved();
   }
 
   int64_t bytes() {
@@ -128,14 +150,20 @@ class Pool {
     kept_.erase(kept_.begin());
   }
 
+  void drop_uncarved() {
+    if (uncarved_.size > 0) unmap(uncarved_);
+    uncarved_ = {};
+  }
+
   std::mutex mutex_;
+  Mapping uncarved_;
   std::vector<Mapping> kept_;
   int64_t bytes_ = 0;
 };
 
 Mapping acquire(int64_t size) {
   Mapping mapping = Pool::get().take(size);
-  if (!mapping.data) mapping = map(size);
+  if (!mapping.data) mapping = size < kHugePage ? Pool::get().carve(size) : map(size);
   if (!mapping.data) {
     Pool::get().release();
     mapping = map(size);
@@ -199,9 +227,7 @@ void Block::will_write(int64_t bytes) const {
   if (capacity_ < kHugePage || bytes < capacity_ / 4) return;
   static const int64_t physical = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
   if (std::min(bytes, capacity_) > physical) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  madvise(data_, capacity_, MADV_HUGEPAGE);
-#endif
+  ask_for_huge_pages({data_, capacity_});
 }
 
 }  // namespace stridewise::optimized::cpu

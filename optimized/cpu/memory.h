@@ -12,7 +12,8 @@ inline constexpr std::int64_t kMaxKeptBytes = std::int64_t{512} << 20;
 std::int64_t kept_bytes();
 void release_kept_memory();
 
-// Unwritten bytes that start on a cache line. Pages cost nothing until they are touched.
+// Unwritten bytes that start on a cache line. The pages of a large block cost nothing until they
+// are touched.
 class Block {
  public:
   Block() = default;

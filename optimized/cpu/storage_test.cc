@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <deque>
 #include <thread>
 
 #include "optimized/cpu/testing.h"
@@ -95,6 +96,22 @@ TEST(KeptMemory, IsReusedBoundedAndReleased) {
   EXPECT_GT(kept_bytes(), kMaxKeptBytes / 2);
   release_kept_memory();
   EXPECT_EQ(kept_bytes(), 0);
+}
+
+TEST(KeptMemory, BlocksThatShareAHugePageLiveApart) {
+  release_kept_memory();
+  std::deque<HostStorage> storages;
+  for (int index = 0; index < 60; ++index) {
+    HostStorage& storage = storages.emplace_back(kMiB / 2 + index);
+    std::fill_n(storage.data(), storage.size(), std::byte(index));
+    if (index % 3 == 1) storage.grow(kMiB);
+    if (index % 3 == 2) storages.pop_back();
+    if (index % 7 == 0) release_kept_memory();
+  }
+  for (int index = 0; index < 40; ++index) {
+    const std::byte* data = storages[index].data();
+    EXPECT_EQ(std::count(data, data + kMiB / 2, std::byte(index + index / 2)), kMiB / 2);
+  }
 }
 
 TEST(Threads, AnOutputPastTheRealThresholdsIsRight) {
