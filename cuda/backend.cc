@@ -6,6 +6,7 @@
 #include "cuda/launch/nested.h"
 #include "cuda/launch/random.h"
 #include "optimized/backend.h"
+#include "optimized/by_component.h"
 
 namespace stridewise::cuda {
 namespace {
@@ -21,6 +22,9 @@ class CudaDevice final : public optimized::Device {
   void fill(const Tensor& to, const Element& value) override { cuda::fill(launcher_, to, value); }
   void fill_random(const Tensor& to, const RandomFill& fill) override {
     cuda::fill_random(launcher_, to, fill);
+  }
+  void join(const Tensor& to, const TensorList& parts, int64_t rows) override {
+    optimized::join_by_component(*this, to, parts, rows);
   }
   void neg(const Tensor& to, const Tensor& from) override { cuda::neg(launcher_, to, from); }
   void add(const Tensor& to, const Tensor& left, const Tensor& right) override {

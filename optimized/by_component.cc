@@ -26,6 +26,17 @@ void fill_then_copy(Device& device, const Tensor& to, const Nested& from, const 
 
 }  // namespace
 
+void join_by_component(Device& device, const Tensor& to, const TensorList& parts, int64_t rows) {
+  int64_t offset = to.layout.offset;
+  for (const Tensor& part : parts) {
+    if (part.layout.empty()) continue;
+    const int64_t width = part.numel() / rows;
+    device.copy(to.with({{rows, width}, {to.numel() / rows, 1}, offset}),
+                part.with({{rows, width}, {width, 1}, part.layout.offset}));
+    offset += width;
+  }
+}
+
 void pad_by_component(Device& device, const Tensor& to, const Jagged& from,
                       const Element& padding) {
   fill_then_copy(device, to, from, padding);

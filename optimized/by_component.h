@@ -1,4 +1,4 @@
-// The nested calls of `Device` as one dense call for each component. They take any strides, so they
+// The calls of `Device` on many tensors, as one dense call for each. They take any strides, so they
 // serve where a device has no kernel of its own.
 #pragma once
 
@@ -6,6 +6,7 @@
 
 namespace stridewise::optimized {
 
+void join_by_component(Device& device, const Tensor& to, const TensorList& parts, int64_t rows);
 void pad_by_component(Device& device, const Tensor& to, const Jagged& from, const Element& padding);
 void pad_by_component(Device& device, const Tensor& to, const StridedNested& from,
                       const Element& padding);

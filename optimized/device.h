@@ -21,12 +21,18 @@ class Device {
   // Throws `std::bad_alloc` when memory is out. Pages that are never touched should cost nothing.
   virtual StoragePtr allocate(int64_t size) = 0;
   virtual void synchronize() {}
+  // In bytes. An op that would need a larger buffer works piece by piece.
+  virtual int64_t largest_buffer() const { return INT64_MAX; }
 
   // Converts if the dtypes differ.
   virtual void copy(const Tensor& to, const Tensor& from) = 0;
   virtual void fill(const Tensor& to, const Element& value) = 0;
   // `to` is non-overlapping and dense. Throws `Unsupported` for a generator that the device lacks.
   virtual void fill_random(const Tensor& to, const RandomFill& fill) = 0;
+
+  // All are dense, with one dtype, and `to` overlaps none of `parts`. In the order of its addresses
+  // each is `rows` pieces of one length, and piece i of `to` gets piece i of every part in turn.
+  virtual void join(const Tensor& to, const TensorList& parts, int64_t rows) = 0;
 
   // All operands have one dtype.
   virtual void neg(const Tensor& to, const Tensor& from) = 0;

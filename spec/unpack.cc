@@ -16,10 +16,10 @@ TensorList Unpack<TensorList>::from(const Argument& argument) {
     if (list == nullptr) throw Unsupported("this argument must be a list of tensors");
     return *list;
   }
+  const auto& values = std::get<std::vector<const Value*>>(argument);
   TensorList tensors;
-  for (const Value* value : std::get<std::vector<const Value*>>(argument)) {
-    tensors.push_back(dense(*value));
-  }
+  tensors.reserve(values.size());
+  for (const Value* value : values) tensors.push_back(dense(*value));
   return tensors;
 }
 

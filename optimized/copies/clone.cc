@@ -1,5 +1,7 @@
 #include "optimized/copies/clone.h"
 
+#include <algorithm>
+
 #include "optimized/copies/destination.h"
 #include "optimized/copies/formats.h"
 #include "spec/rules/copies/clone.h"
@@ -57,9 +59,22 @@ Tensor flip(Device& device, const Tensor& self, const Dims& dims) {
   return result;
 }
 
+bool can_join(const TensorList& parts, DType dtype, MemoryFormat format) {
+  return std::ranges::all_of(parts, [=](const Tensor& part) {
+    return part.dtype == dtype && is_contiguous(part.layout, format);
+  });
+}
+
 Tensor cat(Device& device, const TensorList& tensors, int64_t dim) {
   spec::Concatenation joined = spec::check_cat(tensors, dim);
   Tensor result = allocate(device, joined.dtype, std::move(joined.layout));
+  if (result.layout.empty()) return result;
+  const MemoryFormat format = spec::suggested_format(result.layout);
+  if (is_contiguous(result.layout, format) && can_join(tensors, result.dtype, format)) {
+    const int64_t row = result.sizes()[joined.dim] * result.layout.strides[joined.dim];
+    device.join(result, tensors, result.numel() / row);
+    return result;
+  }
   Tensor window = result;
   for (const Tensor& tensor : tensors) {
     if (tensor.layout.empty()) continue;

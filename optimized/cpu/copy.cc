@@ -119,7 +119,33 @@ void lengthen_panels(Plan& box) {
   std::ranges::partial_sort(box.axes, box.axes.begin() + 2, std::greater(), &Axis::size);
 }
 
+// Items that are whole lines can be streamed in any order, so they go in that of the source.
+bool try_scatter_lines(const ItemCopy& copy, int threads) {
+  const auto on_lines = [](const Axis& axis) { return axis.stride.to % kLine == 0; };
+  if (copy.item % (2 * kLine) != 0 || misalignment(copy.to, kLine) != 0 ||
+      !std::ranges::all_of(copy.plan.axes, on_lines)) {
+    return false;
+  }
+  Plan plan = copy.plan;
+  const auto adjacent =
+      std::ranges::find(plan.axes, copy.item, [](const Axis& axis) { return axis.stride.from; });
+  if (adjacent == plan.axes.end() || adjacent->size < 8) return false;
+  std::rotate(plan.axes.begin(), adjacent, adjacent + 1);
+  const int64_t step = plan.axes[0].stride.to;
+  parallel_for(threads, plan.numel(), [&](int64_t begin, int64_t end) {
+    for_each_row(plan, begin, end, [&](const PerOperand& at, int64_t count) {
+      for (int64_t index = 0; index < count; ++index) {
+        copy_bytes(copy.to + at.to + index * step, copy.from + at.from + index * copy.item,
+                   copy.item, Stores::Streamed);
+      }
+    });
+    finish_streaming();
+  });
+  return true;
+}
+
 void copy_items(const ItemCopy& copy, Effort effort) {
+  if (effort.stores == Stores::Streamed && try_scatter_lines(copy, effort.threads)) return;
   const Axes& axes = copy.plan.axes;
   const bool tiny_panels = axes.size() > 2 && axes[0].size * axes[1].size * copy.item < 4 * kLine &&
                            axes[0].size * axes[1].size < kLine / 2;
@@ -138,6 +164,14 @@ void copy_items(const ItemCopy& copy, Effort effort) {
       lengthen_panels(box);
       copy.run(box, 0, box.numel(), nullptr);
     }
+  });
+}
+
+void copy_run(std::byte* to, const std::byte* from, int64_t bytes, Effort effort) {
+  parallel_for(effort.threads, (bytes + kLine - 1) / kLine, [=](int64_t begin, int64_t end) {
+    begin *= kLine;
+    copy_bytes(to + begin, from + begin, std::min(end * kLine, bytes) - begin, effort.stores);
+    if (effort.stores == Stores::Streamed) finish_streaming();
   });
 }
 
@@ -161,6 +195,10 @@ bool widen(Plan& plan, int64_t item) {
 void copy_planned(const Plan& plan, Operand to, const std::byte* from, Effort effort) {
   if (plan.axes[0].size == 0) return;
   const Classification shape = classify(plan);
+  if (shape.pattern == Pattern::Run) {
+    return copy_run(to.data + plan.offset.to * to.item, from + plan.offset.from * to.item,
+                    plan.axes[0].size * to.item, effort);
+  }
   if (shape.pattern == Pattern::Rows) {
     if (Plan wide = plan; widen(wide, to.item)) {
       return copy_planned(wide, {to.data + plan.offset.to * to.item, to.item * plan.axes[0].size},

@@ -4,6 +4,7 @@
 #include "optimized/by_component.h"
 #include "optimized/cpu/copy.h"
 #include "optimized/cpu/elementwise.h"
+#include "optimized/cpu/join.h"
 #include "optimized/cpu/nested.h"
 #include "optimized/cpu/random.h"
 #include "optimized/cpu/simd.h"
@@ -36,15 +37,12 @@ bool may_overlap(const Tensor& left, const Tensor& right) {
 class Cpu final : public Device {
  public:
   StoragePtr allocate(int64_t size) override { return std::make_shared<HostStorage>(size); }
+  int64_t largest_buffer() const override { return thresholds().buffer; }
 
   void copy(const Tensor& to, const Tensor& from) override {
-    if (may_overlap(to, from)) {
-      // Kernels may write past an element before they have read its neighbour's source.
-      const Tensor staged = optimized::allocate(*this, to.dtype, row_major(to.sizes()));
-      copy(staged, from);
-      return copy(to, staged);
-    }
     if (to.dtype != from.dtype) return map(conversion_kernel(to.dtype, from.dtype), to, from);
+    // A copy kernel may write past an element before it has read its neighbour's source.
+    if (may_overlap(to, from)) return map(copy_kernel(to.dtype), to, from);
     const Plan plan = make_plan(to.layout, from.layout);
     copy_planned(plan, operand(to), operand(from).data, prepare(to, plan, 0));
   }
@@ -56,6 +54,10 @@ class Cpu final : public Device {
 
   void fill_random(const Tensor& to, const RandomFill& fill) override {
     if (!to.layout.empty()) cpu::fill_random(to, fill);
+  }
+
+  void join(const Tensor& to, const TensorList& parts, int64_t rows) override {
+    if (!to.layout.empty()) cpu::join(to, parts, rows);
   }
 
   void neg(const Tensor& to, const Tensor& from) override { map(neg_kernel(to.dtype), to, from); }

@@ -132,6 +132,70 @@ TEST_P(Dense, TransposesAcrossTileSeams) {
   }
 }
 
+// Such rows are streamed as they are, and taken diagonally if they are far enough apart.
+TEST_P(Dense, PermutesRowsOfWholeLines) {
+  const auto check = [&](DType dtype, const Layout& from) {
+    check_copy(allocate(*device, dtype, row_major(from.sizes)), place(dtype, from));
+  };
+  for (const DType dtype : kWidths) {
+    const int64_t line = kLine / element_size(dtype);
+    for (const int64_t along : {line, 8 * line, 17 * line}) {
+      for (const int64_t across : {line + 1, 8 * line})
+        check(dtype, {{across, along}, {1, across}});
+    }
+    check(dtype, {{3, 9, 5, 2 * line}, {90 * line, 2 * line, 18 * line, 1}});
+  }
+}
+
+TEST_P(Dense, RepeatsARowManyTimes) {
+  for (const int64_t length : {3, 100, 1024, 2365, 6143, 6144}) {
+    const Dims sizes{2, 120000 / length, length};
+    check_copy(place(DType::UInt8, row_major(sizes)), place(DType::UInt8, {sizes, {length, 0, 1}}));
+  }
+}
+
+TEST_P(Dense, CopiesBetweenInterleavedPartsOfOneStorage) {
+  // Of each two pixels, one is its own source and the other goes to a gap.
+  for (const int64_t pixels : {20, 50000}) {
+    const Tensor from = place(DType::UInt8, {{pixels, 2, 3}, {12, 3, 1}});
+    Tensor to = from.with({from.sizes(), {12, 6, 1}, from.layout.offset});
+    to.layout.sizes[0] = pixels - 1;
+    check_copy(to, from.with({to.sizes(), from.layout.strides, from.layout.offset}));
+  }
+  const Tensor row = place(DType::UInt8, {{30, 3}, {5, 1}});
+  const Tensor packed = row.with({{30, 3}, {3, 1}, row.layout.offset + 18});
+  const Snapshot before = snapshot(row.storage);
+  device->copy(packed, row);
+  // Pixel 9 is written onto itself, just after its neighbour.
+  for (int64_t byte = 45; byte < 48; ++byte) {
+    EXPECT_EQ(snapshot(row.storage)[row.layout.offset + byte], before[row.layout.offset + byte]);
+  }
+}
+
+TEST_P(Dense, Joins) {
+  for (int round = 0; round < 100 && !HasFailure(); ++round) {
+    const DType dtype = rng.pick(kWidths);
+    const int64_t rows = rng.pick({1, 1, 2, 7, 40});
+    const int64_t widest = rng.pick({1, 3, 40, 600});
+    TensorList parts;
+    int64_t width = 0;
+    for (int64_t count = rng.between(1, widest < 10 ? 70 : 5); count > 0; --count) {
+      parts.push_back(place(dtype, row_major({rows, rng.between(0, widest)})));
+      width += parts.back().sizes()[1];
+    }
+    const Tensor to = place(dtype, row_major({rows, width}));
+    Snapshot wanted = snapshot(to.storage);
+    Layout window = to.layout;
+    for (const Tensor& part : parts) {
+      window.sizes = part.sizes();
+      copy_plainly(wanted, window, part);
+      window.offset += part.sizes()[1];
+    }
+    device->join(to, parts, rows);
+    ASSERT_TRUE(holds(to.storage, wanted)) << describe(to) << " of " << parts.size();
+  }
+}
+
 TEST_P(Dense, MovesChannelsBothWays) {
   for (const DType dtype : kWidths) {
     for (int64_t channels = 2; channels <= 17; ++channels) {

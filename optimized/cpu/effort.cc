@@ -10,11 +10,11 @@
 namespace stridewise::optimized::cpu {
 namespace {
 
-Thresholds thresholds;
+Thresholds current;
 
 int threads_for(int64_t bytes) {
-  if (bytes < 2 * thresholds.share) return 1;
-  return static_cast<int>(std::min<int64_t>(num_threads(), bytes / thresholds.share));
+  if (bytes < 2 * current.share) return 1;
+  return static_cast<int>(std::min<int64_t>(num_threads(), bytes / current.share));
 }
 
 }  // namespace
@@ -23,12 +23,13 @@ Effort prepare_to_write(const Tensor& to, int64_t count, int64_t cost) {
   const int64_t bytes = count * element_size(to.dtype);
   host(to.storage).will_write(bytes);
   // Only on x86 do Highway's streaming stores differ from plain ones.
-  const bool streams = HWY_ARCH_X86 != 0 && bytes >= thresholds.streaming;
+  const bool streams = HWY_ARCH_X86 != 0 && bytes >= current.streaming;
   return {threads_for(std::max(bytes, count * cost)), streams ? Stores::Streamed : Stores::Cached,
-          bytes >= thresholds.streaming / 4};
+          bytes >= current.streaming / 4};
 }
 
-void set_thresholds(const Thresholds& lowered) { thresholds = lowered; }
+const Thresholds& thresholds() { return current; }
+void set_thresholds(const Thresholds& lowered) { current = lowered; }
 
 std::byte* scratch(Scratch which) {
   thread_local const Block block(2 * kScratchBytes);

@@ -25,8 +25,10 @@ Effort prepare_to_write(const Tensor& to, int64_t count, int64_t cost = 0);
 struct Thresholds {
   int64_t share = 128 << 10;    // The least work that pays for a thread, in bytes copied.
   int64_t streaming = 8 << 20;  // The least output that is streamed.
+  int64_t buffer = 1 << 20;     // The largest that an op may take.
 };
 
+const Thresholds& thresholds();
 // Tests lower them, to reach those paths with small tensors. No call may be running.
 void set_thresholds(const Thresholds& lowered);
 

@@ -118,10 +118,13 @@ void map_planned(RunKernel kernel, const Plan& plan, const Operands& operands, E
       map_rows(kernel, plan, operands, begin, end, writer);
     });
   }
-  // Rows are best long, but a source that comes from memory needs more than a line at a time.
-  const int64_t run_bytes = effort.uncached ? 4 * kLine : kLine;
-  const Boxes boxes(plan, kBoxBytes / std::max(operands.to.item, operands.from.item),
-                    run_bytes / operands.from.item);
+  const int64_t capacity = kBoxBytes / std::max(operands.to.item, operands.from.item);
+  if (plan.numel() <= capacity) {
+    Writer writer(staging.to ? Stores::Cached : effort.stores);
+    return map_box(kernel, plan, operands, staging, writer);
+  }
+  // Rows are best long, so a box is only a line deep in a source that lies across them.
+  const Boxes boxes(plan, capacity, kLine / operands.from.item);
   parallel_for(effort.threads, boxes.count(), [&](int64_t begin, int64_t end) {
     Writer writer(staging.to ? Stores::Cached : effort.stores);
     for (int64_t index = begin; index < end; ++index) {

@@ -13,6 +13,7 @@ struct Operands {
   Operand other;  // Its item is 0 if there is no second source.
 };
 
+// Each element is read before it is written, and no write strays onto another.
 void map_planned(RunKernel kernel, const Plan& plan, const Operands& operands, Effort effort);
 
 }  // namespace stridewise::optimized::cpu

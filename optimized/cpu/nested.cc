@@ -20,10 +20,6 @@ int64_t row_major_extent(const Layout& layout, int64_t first) {
   return extent;
 }
 
-std::byte* first_byte(const Tensor& tensor) {
-  return host(tensor.storage).data() + tensor.layout.offset * element_size(tensor.dtype);
-}
-
 // Where the components lie in `values`, which is non-empty and row-major.
 Segments segments_of(const Jagged& jagged) {
   const int64_t bytes = jagged.values.numel() * element_size(jagged.values.dtype);

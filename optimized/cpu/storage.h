@@ -45,4 +45,9 @@ class HostStorage final : public Storage {
 // `storage` must be the CPU device's.
 inline HostStorage& host(const StoragePtr& storage) { return static_cast<HostStorage&>(*storage); }
 
+// Of the element whose indices are all 0. The tensor is not empty.
+inline std::byte* first_byte(const Tensor& tensor) {
+  return host(tensor.storage).data() + tensor.layout.offset * element_size(tensor.dtype);
+}
+
 }  // namespace stridewise::optimized::cpu

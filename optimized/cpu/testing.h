@@ -62,7 +62,7 @@ class DeviceTest : public testing::TestWithParam<std::tuple<std::string, bool>> 
     set_simd_target(std::get<0>(GetParam()));
     if (!std::get<1>(GetParam())) return;
     set_num_threads(3);
-    set_thresholds({.share = 256, .streaming = 0});
+    set_thresholds({.share = 256, .streaming = 0, .buffer = 256});
   }
 
   void TearDown() override {

@@ -28,7 +28,7 @@ Boxes::Boxes(const Plan& plan, int64_t capacity, int64_t run)
       const int64_t rest = volume / extent;
       // An axis that nearly fits is taken whole, and a cut one ends on whole vectors.
       int64_t longer = std::min(size < wanted + wanted / 2 ? size : wanted, capacity / rest);
-      if (longer < size && longer > 64) longer = longer / 64 * 64;
+      if (longer < size && longer > 16) longer &= longer > 64 ? -64 : -16;
       extent = std::max(extent, longer);
       volume = rest * extent;
       if (extent < size) break;

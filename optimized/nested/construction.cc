@@ -36,6 +36,10 @@ StridedNested strided_tensor(Device& device, const TensorList& tensors) {
                                [&](int64_t row) { return tensors[row].sizes(); });
   StridedNested result{dtype, target.components,
                        device.allocate(spec::check_allocation(target.buffer.sizes, dtype))};
+  if (can_join(tensors, dtype, MemoryFormat::Contiguous)) {
+    device.join({dtype, target.buffer, result.storage}, tensors, 1);
+    return result;
+  }
   for (int64_t row = 0; row < result.batch(); ++row) {
     if (!tensors[row].layout.empty()) device.copy(result.component(row), tensors[row]);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "optimized/by_component.h"
 #include "spec/rules/copies/formats.h"
 
 namespace stridewise::optimized::nested {
@@ -126,6 +127,8 @@ Jagged pack(Device& device, const Jagged& self) {
   const Jagged to = ragged_first(result);
   if (self.ragged_dim == 1 && format == MemoryFormat::Contiguous) {
     device.pack(to, self);
+  } else if (result.values.storage->size() > device.largest_buffer()) {
+    pack_by_component(device, result, self);
   } else {
     // A device packs only into row-major values.
     const Jagged staged{allocate(device, dtype, row_major(to.values.sizes())), result.rows};

@@ -3,6 +3,8 @@
 #include <Python.h>
 #include <unistd.h>
 
+#include <forward_list>
+
 #include "optimized/backend.h"
 #include "optimized/cpu/device.h"
 #include "optimized/cpu/storage.h"
@@ -37,9 +39,11 @@ const StoragePtr& storage(const Tensor& tensor) { return tensor.storage; }
 const StoragePtr& storage(const StridedNested& tensor) { return tensor.storage; }
 const StoragePtr& storage(const Jagged& tensor) { return tensor.values.storage; }
 
+bool is_small(const Tensor& to) { return to.numel() < kLargeWorkBytes / element_size(to.dtype); }
+
 template <class Work, class... Sources>
 void run(const Work& work, const Tensor& to, const Sources&... sources) {
-  if (to.numel() < kLargeWorkBytes / element_size(to.dtype)) return work();
+  if (is_small(to)) return work();
   const std::array<Pin, 1 + sizeof...(Sources)> pins{Pin(to.storage), Pin(storage(sources))...};
   const ReleasedGil released;
   work();
@@ -49,6 +53,7 @@ void run(const Work& work, const Tensor& to, const Sources&... sources) {
 class ReleasingDevice final : public optimized::Device {
  public:
   StoragePtr allocate(int64_t size) override { return cpu_->allocate(size); }
+  int64_t largest_buffer() const override { return cpu_->largest_buffer(); }
 
   void copy(const Tensor& to, const Tensor& from) override {
     run([&] { cpu_->copy(to, from); }, to, from);
@@ -58,6 +63,16 @@ class ReleasingDevice final : public optimized::Device {
   }
   void fill_random(const Tensor& to, const RandomFill& fill) override {
     run([&] { cpu_->fill_random(to, fill); }, to);
+  }
+  void join(const Tensor& to, const TensorList& parts, int64_t rows) override {
+    if (is_small(to)) return cpu_->join(to, parts, rows);
+    std::forward_list<Pin> pins;
+    const Storage* last = nullptr;
+    for (const Tensor& part : parts) {
+      if (std::exchange(last, part.storage.get()) != part.storage.get())
+        pins.emplace_front(part.storage);
+    }
+    run([&] { cpu_->join(to, parts, rows); }, to);
   }
   void neg(const Tensor& to, const Tensor& from) override {
     run([&] { cpu_->neg(to, from); }, to, from);

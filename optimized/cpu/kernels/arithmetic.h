@@ -15,6 +15,7 @@ using RunKernel = void (*)(std::byte* to, const std::byte* from, const std::byte
 RunKernel conversion_kernel(DType to, DType from);
 RunKernel neg_kernel(DType dtype);
 RunKernel add_kernel(DType dtype);
+RunKernel copy_kernel(DType dtype);
 
 // Plain loops, for what has no vector form.
 RunKernel plain_conversion(DType to, DType from);

@@ -11,6 +11,9 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::optimized::cpu::HWY_NAMESPACE {
 namespace {
 
+// From here on the C library is faster: its string instructions write lines without reading them.
+constexpr int64_t kLongRun = 6 << 10;
+
 // From `kBytes` to twice as many.
 template <int64_t kBytes>
 HWY_INLINE void move_ends(std::byte* to, const std::byte* from, int64_t bytes) {
@@ -20,6 +23,10 @@ HWY_INLINE void move_ends(std::byte* to, const std::byte* from, int64_t bytes) {
 
 // More than a line. The stores between the two ends are aligned.
 HWY_INLINE void move_lines(std::byte* to, const std::byte* from, int64_t bytes) {
+  if (bytes >= kLongRun) {
+    std::memmove(to, from, bytes);
+    return;
+  }
   move<kVector>(to, from);
   for (int64_t done = kVector - misalignment(to, kVector); done < bytes - kLine; done += kLine) {
     move<kLine>(to + done, from + done);
@@ -100,6 +107,28 @@ void move_items(const Panel& panel) {
   } else {
     move_items<2 * kBytes>(panel);
   }
+}
+
+// Where short items repeat side by side, writes enough of them to copy on as long runs.
+void move_or_repeat_items(const Panel& panel) {
+  const int64_t item = panel.item;
+  const int64_t bytes = panel.inner.count * item;
+  if (panel.inner.from != 0 || panel.inner.to != item || item >= kLongRun ||
+      bytes < 16 * kLongRun) {
+    return move_items(panel);
+  }
+  constexpr int64_t kRun = 16 << 10;
+  const int64_t seeds = kRun / item + 2;
+  for_each_step(
+      panel.to, panel.from, panel.outer, [&](std::byte* to, const std::byte* from) HWY_ATTR {
+        move_items({to, from, item, {seeds, item, 0}});
+        int64_t done = seeds * item;
+        while (done < bytes) {
+          const int64_t run = std::min(kRun - misalignment(to + done, kLine), bytes - done);
+          move_any(to + done, to + done % item, run);
+          done += run;
+        }
+      });
 }
 
 #if STRIDEWISE_HAS_VECTORS
@@ -217,7 +246,8 @@ void copy_bytes_kernel(std::byte* to, const std::byte* from, int64_t bytes,
 void copy_panel_kernel(const Panel& panel) {
   if (panel.inner.to != panel.item) return move_items(panel);
   const int64_t bytes = panel.inner.count * panel.item;
-  if (panel.inner.from == panel.item) return move_items({panel.to, panel.from, bytes, panel.outer});
+  if (panel.inner.from == panel.item)
+    return move_or_repeat_items({panel.to, panel.from, bytes, panel.outer});
 #if STRIDEWISE_HAS_VECTORS
   if (is_element_size(panel.item) && bytes > kVector) {
     bool done = false;
@@ -225,7 +255,7 @@ void copy_panel_kernel(const Panel& panel) {
     if (done) return;
   }
 #endif
-  move_items(panel);
+  move_or_repeat_items(panel);
 }
 
 void fill_items_kernel(std::byte* to, const std::byte* value, int64_t item, int64_t count,

@@ -41,7 +41,16 @@ void add_run(std::byte* to, const std::byte* from, const std::byte* other, int64
   }
 }
 
+template <class T>
+void copy_run(std::byte* to, const std::byte* from, const std::byte* /*other*/, int64_t count) {
+  std::memmove(to, from, count * sizeof(T));
+}
+
 }  // namespace
+
+RunKernel copy_kernel(DType dtype) {
+  return visit_dtype(dtype, []<class T>(T) { return &copy_run<T>; });
+}
 
 RunKernel plain_conversion(DType to, DType from) {
   return visit_dtype(to, [from]<class To>(To) {
