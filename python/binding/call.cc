@@ -217,9 +217,9 @@ class Call {
   const Op& op_;
   std::array<PyObject*, kMostParameters> given_{};
   std::span<PyObject* const> spread_;  // The sizes of `x.view(2, 3)`.
-  std::vector<nb::object> held_;
+  boost::container::small_vector<nb::object, 2> held_;
   std::unique_ptr<Value> list_;
-  boost::container::small_vector<TensorObject*, 3> used_;
+  boost::container::small_vector<TensorObject*, 16> used_;
   boost::container::static_vector<Argument, kMostParameters> arguments_;
 };
 

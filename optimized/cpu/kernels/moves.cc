@@ -160,22 +160,29 @@ HWY_INLINE hn::Vec<Bytes> reversed(hn::Vec<Bytes> vector) {
                      hn::ReverseBlocks(d, hn::BitCast(d, hn::TableLookupBytes(vector, order))));
 }
 
-// Takes every `kStep`th item. The last is moved alone, as a vector would read past it.
+// One of `kStep` vectors, whose lanes are dealt out in turn.
+template <int64_t kStep, int64_t kChannel, class D>
+HWY_INLINE hn::Vec<D> load_channel(D d, const std::byte* from) {
+  if constexpr (kStep == 2) {
+    const auto low = load(d, from);
+    const auto high = load(d, from + kVector);
+    return kChannel == 0 ? hn::ConcatEven(d, high, low) : hn::ConcatOdd(d, high, low);
+  } else {
+    hn::Vec<D> channels[kStep];
+    load_interleaved<kStep>(d, from, channels);
+    return channels[kChannel];
+  }
+}
+
+// Takes every `kStep`th item. The last load ends on its item, so as not to read past it.
 template <int64_t kItem, int64_t kStep>
 HWY_INLINE void take_every(std::byte* to, const std::byte* from, int64_t bytes) {
   const hn::ScalableTag<Lane<kItem>> d;
-  bytes -= kItem;
-  cover(bytes, kVector, [&](int64_t first) HWY_ATTR {
-    const std::byte* source = from + first * kStep;
-    if constexpr (kStep == 2) {
-      store(hn::ConcatEven(d, load(d, source + kVector), load(d, source)), d, to + first);
-    } else {
-      hn::Vec<decltype(d)> channels[kStep];
-      load_interleaved<kStep>(d, source, channels);
-      store(channels[0], d, to + first);
-    }
-  });
-  move<kItem>(to + bytes, from + bytes * kStep);
+  const int64_t last = bytes - kVector;
+  for (int64_t first = 0; first < last; first += kVector) {
+    store(load_channel<kStep, 0>(d, from + first * kStep), d, to + first);
+  }
+  store(load_channel<kStep, kStep - 1>(d, from + last * kStep - (kStep - 1) * kItem), d, to + last);
 }
 
 // The rows are contiguous in the destination, and longer than a vector.

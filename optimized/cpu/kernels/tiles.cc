@@ -56,7 +56,6 @@ HWY_INLINE void transpose_strip(D d, const std::byte* from, const int64_t* from_
   transpose_registers<kItem>(d, fetch, emit);
 }
 
-// For a tile with a side shorter than a line.
 template <int64_t kItem, int64_t kBytes = kVector>
 HWY_NOINLINE void transpose_strips(const Tile tile) {
   if constexpr (kBytes > kTileSide) {
@@ -313,7 +312,10 @@ void transpose_kernel(const Tile& tile) {
   visit_item(tile.item, [&](auto item) HWY_ATTR {
 #if STRIDEWISE_HAS_VECTORS
     const int64_t shorter = std::min(tile.along, tile.across) * item;
-    if (shorter >= kLine) return transpose_squares<item>(tile);
+    // Shorter vectors hold a square on the stack, which pays only when lines are dear.
+    const bool pays =
+        kVector == kLine || tile.diagonally || tile.prefetch || tile.stores == Stores::Streamed;
+    if (shorter >= kLine && pays) return transpose_squares<item>(tile);
     if (shorter >= kTileSide) return transpose_strips<item>(tile);
 #endif
     transpose_singly<item>(tile);
