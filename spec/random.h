@@ -26,9 +26,13 @@ struct RandomFill {
 };
 
 // Normal numbers go through log, sine and cosine, whose last bits vary. Two of them agree if they
-// differ by at most this much, plus one step of a 16-bit dtype.
-inline constexpr double kNormalTolerance32 = 2e-5;
-inline constexpr double kNormalTolerance64 = 1e-12;
+// differ by at most this much, which takes in one step of a 16-bit dtype. The default is that of
+// the largest such numbers.
+constexpr double normal_tolerance(DType dtype, double magnitude = 4) {
+  if (dtype == DType::Float64 || dtype == DType::Complex128) return 1e-12;
+  const double step = dtype == DType::Float16 ? 0x1p-10 : dtype == DType::BFloat16 ? 0x1p-7 : 0;
+  return 2e-5 + magnitude * step;
+}
 
 namespace philox {
 

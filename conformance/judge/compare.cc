@@ -13,13 +13,6 @@
 namespace stridewise::conformance {
 namespace {
 
-double tolerance(DType dtype, double magnitude) {
-  if (dtype == DType::Float64 || dtype == DType::Complex128) return kNormalTolerance64;
-  if (dtype == DType::Float16) return kNormalTolerance32 + magnitude * 0x1p-10;
-  if (dtype == DType::BFloat16) return kNormalTolerance32 + magnitude * 0x1p-7;
-  return kNormalTolerance32;
-}
-
 bool same_element(const Elements& expected, const Elements& actual, int64_t i) {
   const Certainty certainty = expected.certainty(i);
   if (certainty == Certainty::Open) return true;
@@ -31,7 +24,7 @@ bool same_element(const Elements& expected, const Elements& actual, int64_t i) {
     if (std::isnan(wanted) || std::isnan(got)) return std::isnan(wanted) && std::isnan(got);
     if (wanted == got && std::signbit(wanted) == std::signbit(got)) return true;
     return certainty == Certainty::Approximate && std::isfinite(wanted) &&
-           std::abs(wanted - got) <= tolerance(dtype, std::abs(wanted));
+           std::abs(wanted - got) <= normal_tolerance(dtype, std::abs(wanted));
   };
   const Complex<double> wanted = reference::parts_of(expected[i], dtype);
   const Complex<double> got = reference::parts_of(actual[i], dtype);

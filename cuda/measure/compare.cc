@@ -18,13 +18,6 @@ Complex<double> number_at(const std::byte* bytes, DType dtype) {
   return to_element(to_scalar(element, dtype), DType::Complex128).as<Complex<double>>();
 }
 
-double normal_tolerance(DType dtype) {
-  if (dtype == DType::Float64 || dtype == DType::Complex128) return kNormalTolerance64;
-  // One step of the 16-bit dtypes, for numbers below 8.
-  if (dtype == DType::Float16) return kNormalTolerance32 + 0x1p-8;
-  return kNormalTolerance32 + (dtype == DType::BFloat16 ? 0x1p-5 : 0);
-}
-
 }  // namespace
 
 bool same_storage(const Tensor& left, const Tensor& right, bool normal) {

@@ -92,12 +92,8 @@ class Dense : public DeviceTest {
     for (const int64_t address : addresses(layout)) {
       truth.storage->download(address * item, std::span(expected.emplace_back().bytes).first(item));
     }
-    double tolerance = 0;
-    if (fill.distribution == Distribution::Normal) {
-      const bool doubles = dtype == DType::Float64 || dtype == DType::Complex128;
-      tolerance = doubles ? kNormalTolerance64 : kNormalTolerance32;
-      if (item == 2) tolerance += dtype == DType::Float16 ? 0x1p-8 : 0x1p-5;
-    }
+    const double tolerance =
+        fill.distribution == Distribution::Normal ? normal_tolerance(dtype) : 0;
     const Tensor to = place(dtype, layout);
     check_values(to, expected, tolerance, [&] { device->fill_random(to, fill); });
   }

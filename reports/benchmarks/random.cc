@@ -58,9 +58,7 @@ auto drawing(Distribution distribution, Generator generator, int64_t channels = 
         .expected = std::bind_front(philox_element, fill, setup.dtype)};
     if (generator == Generator::Mt19937)
       trial.expected = twister_elements(fill, trial.output.numel());
-    if (distribution == Distribution::Normal) {
-      trial.tolerance = kNormalTolerance32 + (setup.dtype == Float32 ? 0 : 0x1p-5);
-    }
+    if (distribution == Distribution::Normal) trial.tolerance = normal_tolerance(setup.dtype);
     return trial;
   };
 }
