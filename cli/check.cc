@@ -52,6 +52,10 @@ class Census {
 // The last of the lists, which is made if it is not there.
 std::filesystem::path list_to_update(const std::vector<std::string>& lists) {
   if (lists.empty()) throw std::invalid_argument("--update-expected needs --expected FILE");
+  if (names_shipped_list(lists.back())) {
+    throw std::invalid_argument(
+        "a shipped list cannot be updated; give your own --expected after it");
+  }
   const AtomicFile trial(lists.back());
   return lists.back();
 }

@@ -109,7 +109,7 @@ ExitCode compare(const CompareSettings& settings) {
       answers.greeting() && !settings.claims ? *answers.greeting() : claims_in(settings.claims);
   claims.aspects = claims.aspects & settings.judging.aspects();
   ExpectedFailures expected;
-  for (const std::string& list : settings.judging.lists) expected.load(list);
+  settings.judging.load_lists(expected);
   expected.keep_applicable(claims.version);
 
   Tally tally(expected);

@@ -67,11 +67,26 @@ ExitCode ReportOptions::deliver(const Json& results) const {
   return exit_code_of(standing_of(results));
 }
 
+bool names_shipped_list(const std::string& list) {
+  // A folder of that name is more likely the library's source than a list.
+  return std::ranges::count(shipped_adapter_names(), list) > 0 &&
+         !std::filesystem::is_regular_file(list);
+}
+
+void JudgingOptions::load_lists(ExpectedFailures& failures) const {
+  for (const std::string& list : lists) {
+    failures.load(names_shipped_list(list) ? shipped_expected_failures(list)
+                                           : std::filesystem::path(list));
+  }
+}
+
 void JudgingOptions::declare(Command& command) {
   command.option("--aspects", aspect_names, "Compare only these, besides dtype and sizes")
       .comma_separated()
       .one_of({kEnumNames<Aspect>.begin(), kEnumNames<Aspect>.end()});
-  command.option("--expected", lists, "A list of expected failures, or a folder of them")
+  command
+      .option("--expected", lists,
+              "A list of expected failures, a folder of them, or a shipped adapter's name")
       .value_name("PATH");
 }
 
@@ -135,12 +150,7 @@ ExpectedFailures TargetOptions::expected() const {
     const std::filesystem::path shipped = shipped_expected_failures(words.front());
     if (std::filesystem::exists(shipped)) failures.load(shipped);
   }
-  for (const std::string& list : judging.lists) {
-    // A folder of that name is more likely the library's source than a list.
-    const bool is_name = std::ranges::count(shipped_adapter_names(), list) > 0 &&
-                         !std::filesystem::is_regular_file(list);
-    failures.load(is_name ? shipped_expected_failures(list) : std::filesystem::path(list));
-  }
+  judging.load_lists(failures);
   return failures;
 }
 

@@ -23,12 +23,15 @@ struct ReportOptions {
   ExitCode deliver(const conformance::Json& results) const;
 };
 
+bool names_shipped_list(const std::string& list);
+
 struct JudgingOptions {
   std::vector<std::string> aspect_names;
   std::vector<std::string> lists;
 
   void declare(Command& command);
   Aspects aspects() const;
+  void load_lists(conformance::ExpectedFailures& failures) const;
 };
 
 struct TargetOptions {

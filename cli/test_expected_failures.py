@@ -29,6 +29,13 @@ def test_a_listed_failure_is_excused(tool, listing):
     assert (group["name"], group["count"], group["case"]["id"]) == ("doubled", 6, "flip/1")
 
 
+def test_a_shipped_list_is_not_updated(tool):
+    done = tool.check("--expected", "torch", "--update-expected", *tool.fake("strides"))
+    assert done.returncode == 2
+    assert "shipped list" in done.stderr
+    assert not (tool.folder / "torch").exists()
+
+
 def test_a_case_excused_for_a_stride_still_fails_on_wrong_data(tool, listing):
     done = tool.check(*LISTED, *tool.fake("strides-and-wrong"))
     assert (done.returncode, done.counts) == (1, {"passed": 3, "expected": 5, "wrong": 1})
