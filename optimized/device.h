@@ -23,6 +23,8 @@ class Device {
   virtual void synchronize() {}
   // In bytes. An op that would need a larger buffer works piece by piece.
   virtual int64_t largest_buffer() const { return INT64_MAX; }
+  // Announces that all of `to` will be written so. Throws `std::bad_alloc` if that cannot be.
+  virtual void will_write(const Tensor& /*to*/) {}
 
   // Converts if the dtypes differ.
   virtual void copy(const Tensor& to, const Tensor& from) = 0;

@@ -111,6 +111,7 @@ Tensor add(Device& device, const Tensor& self, const Tensor& other, const Tensor
   });
   if (result.layout.empty()) return result;
   if (self.dtype != dtype || other.dtype != dtype || result.dtype != dtype) {
+    device.will_write(result);
     MixedSum{device, dtype, out == nullptr}.run(result, self, other);
   } else if (self.sizes() == other.sizes()) {
     device.add(result, self, other);

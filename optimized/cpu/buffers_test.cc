@@ -36,9 +36,17 @@ TEST_P(Buffers, AddingMixedDtypes) {
   });
 }
 
+TEST_P(Buffers, ASumInPiecesIsRefusedIfMemoryIsTooSmall) {
+  const Tensor column = place(DType::Int8, row_major({4 * kMiB, 1}));
+  const Tensor row = place(DType::UInt8, row_major({1, 4 * kMiB}));
+  EXPECT_THROW(add(*device, column, row, nullptr), std::bad_alloc);
+}
+
 TEST_P(Buffers, ClosingHolesInTheSecondDimension) {
-  const Jagged holes{place(DType::Int16, row_major({5, kMiB / 8})),
-                     std::make_shared<Rows>(Rows{{1, 70000, kMiB / 8}, {{60000, 9999}}}), 2};
+  const Rows rows{{1, 9, 9, 5000, 70000, 70100, 80000, 90000, kMiB / 8},
+                  {{3, 0, 4000, 60000, 0, 6000, 600, 6500}}};
+  const Jagged holes{place(DType::Int16, row_major({5, kMiB / 8})), std::make_shared<Rows>(rows),
+                     2};
   check([&] { return nested::pack(*device, holes).values; });
 }
 

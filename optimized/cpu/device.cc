@@ -38,6 +38,7 @@ class Cpu final : public Device {
  public:
   StoragePtr allocate(int64_t size) override { return std::make_shared<HostStorage>(size); }
   int64_t largest_buffer() const override { return thresholds().buffer; }
+  void will_write(const Tensor& to) override { prepare_to_write(to, to.numel()); }
 
   void copy(const Tensor& to, const Tensor& from) override {
     if (to.dtype != from.dtype) return map(conversion_kernel(to.dtype, from.dtype), to, from);

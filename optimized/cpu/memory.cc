@@ -213,6 +213,8 @@ void Block::grow(int64_t size, int64_t kept) {
     if (moved == MAP_FAILED) throw std::bad_alloc();
     data_ = static_cast<std::byte*>(moved);
     capacity_ = capacity;
+    // The advice moves with the pages, and the new ones may be written only here and there.
+    madvise(data_, capacity_, MADV_NOHUGEPAGE);
     return mark_usable(data_, size, capacity_);
   }
 #endif

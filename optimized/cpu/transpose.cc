@@ -107,6 +107,9 @@ class RowTable {
 // Rows that are an odd number of lines apart spread over all sets of the cache.
 int64_t spread_pitch(int64_t bytes) { return ((bytes + kLine - 1) / kLine | 1) * kLine; }
 
+// A staged tile of bytes, with the remainders that it may take in, is the largest.
+static_assert((17 * kLine) * (5 * kLine) <= kScratchBytes);
+
 // How to cut and move a matrix. The figures were measured.
 struct Tiling {
   int64_t along_bytes;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "optimized/by_component.h"
+#include "optimized/views/views.h"
 #include "spec/rules/copies/formats.h"
 
 namespace stridewise::optimized::nested {
@@ -53,6 +53,31 @@ MemoryFormat joined_format(const Jagged& self) {
 
 std::shared_ptr<const Rows> closed(const Rows& rows) {
   return abutting_rows(rows.batch(), [&](int64_t row) { return rows.length(row); });
+}
+
+// A device packs only into row-major values. So groups of components that fit a buffer go through
+// one, and a longer component is copied by itself.
+void pack_through_buffer(Device& device, const Jagged& to, const Jagged& from) {
+  device.will_write(to.values);
+  const std::vector<int64_t>& offsets = to.rows->offsets;
+  const int64_t step = to.values.numel() / offsets.back() * element_size(to.values.dtype);
+  const int64_t longest = std::min(device.largest_buffer() / step, offsets.back());
+  for (int64_t first = 0, last = 0; first < to.batch(); first = last) {
+    last = std::ranges::upper_bound(offsets, offsets[first] + longest) - offsets.begin() - 1;
+    if (last == first) {
+      device.copy(to.component(first), from.component(first));
+      ++last;
+      continue;
+    }
+    const Tensor part =
+        optimized::narrow(to.values, 0, offsets[first], offsets[last] - offsets[first]);
+    if (part.layout.empty()) continue;
+    Rows group{{&from.rows->offsets[first], &from.rows->offsets[last] + 1}, std::vector<int64_t>()};
+    for (int64_t row = first; row < last; ++row) group.lengths->push_back(from.rows->length(row));
+    const Jagged staged{allocate(device, part.dtype, row_major(part.sizes())), closed(group)};
+    device.pack(staged, {from.values, std::make_shared<Rows>(std::move(group))});
+    device.copy(part, staged.values);
+  }
 }
 
 }  // namespace
@@ -124,16 +149,10 @@ Jagged pack(Device& device, const Jagged& self) {
   result.values = allocate(device, dtype, spec::check_new_tensor(sizes, dtype, format));
   if (result.values.layout.empty()) return result;
 
-  const Jagged to = ragged_first(result);
   if (self.ragged_dim == 1 && format == MemoryFormat::Contiguous) {
-    device.pack(to, self);
-  } else if (result.values.storage->size() > device.largest_buffer()) {
-    pack_by_component(device, result, self);
+    device.pack(result, self);
   } else {
-    // A device packs only into row-major values.
-    const Jagged staged{allocate(device, dtype, row_major(to.values.sizes())), result.rows};
-    device.pack(staged, ragged_first(self));
-    device.copy(to.values, staged.values);
+    pack_through_buffer(device, ragged_first(result), ragged_first(self));
   }
   return result;
 }

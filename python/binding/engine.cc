@@ -54,6 +54,7 @@ class ReleasingDevice final : public optimized::Device {
  public:
   StoragePtr allocate(int64_t size) override { return cpu_->allocate(size); }
   int64_t largest_buffer() const override { return cpu_->largest_buffer(); }
+  void will_write(const Tensor& to) override { cpu_->will_write(to); }
 
   void copy(const Tensor& to, const Tensor& from) override {
     run([&] { cpu_->copy(to, from); }, to, from);
