@@ -70,6 +70,7 @@ ExitCode ReportOptions::deliver(const Json& results) const {
 bool names_shipped_list(const std::string& list) {
   // A folder of that name is more likely the library's source than a list.
   return std::ranges::count(shipped_adapter_names(), list) > 0 &&
+         std::filesystem::exists(shipped_expected_failures(list)) &&
          !std::filesystem::is_regular_file(list);
 }
 

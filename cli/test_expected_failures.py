@@ -160,6 +160,12 @@ def test_dropping_an_op_fails_the_run(tool, listing, misdeed):
     assert (done.returncode, [op["op"] for op in done.results["dropped"]]) == (1, ["flip"])
 
 
+def test_a_quick_run_shows_a_dropped_op(tool, listing):
+    listing.write_text("format = 1\nsuite = 1\n[passed]\nflip = 900\n")
+    done = tool.check(*LISTED, "--quick", *tool.fake("declines", "flip"), cases=())
+    assert [op["op"] for op in done.results["dropped"]] == ["flip"]
+
+
 def test_a_shard_may_miss_the_few_cases_that_an_op_supports(tool, listing):
     listing.write_text("format = 1\nsuite = 1\n[passed]\nflip = 10\n")
     done = tool.check(*LISTED, "--shard", "1/300", *tool.fake("declines", "flip"), cases=())

@@ -97,6 +97,13 @@ def test_diff_tells_better_from_worse(tool):
         assert (done.returncode, text in done.stdout) == (code, True)
 
 
+def test_diff_calls_nothing_fixed_that_was_not_looked_at(tool):
+    tool.check(*tool.fake("strides"))
+    (tool.folder / "results.json").rename(tool.folder / "before")
+    tool.check("--aspects", "values", *tool.fake("strides"))
+    assert "No longer failing" not in tool("diff", "before", "results.json").stdout
+
+
 def test_diff_does_not_pass_a_run_that_did_not_finish(tool):
     tool.check(*tool.fake("wrong"))
     (tool.folder / "results.json").rename(tool.folder / "before")

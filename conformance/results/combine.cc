@@ -165,12 +165,17 @@ Changes diff_results(const Json& before, const Json& after) {
   const auto finished = [](const Json& results) {
     return results.at("run").at("early_end").is_null();
   };
-  const bool same_choice = same("selection") && same("shard");
+  const bool same_aspects = before.at("claims").at("aspects") == after.at("claims").at("aspects");
+  // A seed does not say how many programs the fuzzer took.
+  const bool as_many =
+      before.at("run").at("of_the_suite") == true || cases_in(after) >= cases_in(before);
+  const bool same_choice = same("selection") && same("shard") && as_many;
   const bool same_cases =
       before.at("suite") == after.at("suite") && same_choice && finished(before) && finished(after);
   // Otherwise a failure may be gone only because its case was not reached.
-  const bool ran_again = (same_choice && finished(after)) ||
-                         (is_whole_suite(after) && before.at("run").at("of_the_suite") == true);
+  const bool ran_again =
+      same_aspects && ((same_choice && finished(after)) ||
+                       (is_whole_suite(after) && before.at("run").at("of_the_suite") == true));
   const std::map<std::string, Json> earlier = failures_of(before);
   const std::map<std::string, Json> later = failures_of(after);
   const auto op_got = [&](const Json& group, auto compare) {
@@ -231,8 +236,7 @@ Changes diff_results(const Json& before, const Json& after) {
   if (worse) {
     changes.standing = Standing::Failed;
     changes.text += "WORSE\n";
-  } else if (after.at("run").at("aborted") == true ||
-             standing_of(after) == Standing::Inconclusive) {
+  } else if (!finished(after) || standing_of(after) == Standing::Inconclusive) {
     changes.standing = Standing::Inconclusive;
     changes.text += "NO VERDICT: the later run did not finish, or compared nothing\n";
   } else {

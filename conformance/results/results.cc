@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "conformance/files.h"
@@ -13,17 +14,28 @@
 namespace stridewise::conformance {
 namespace {
 
-// Whether a run must have met some of an op's `supported` cases. A small part of the suite may hold
-// only those that were always declined.
-bool must_have_met(const Json& run, int64_t supported) {
+int64_t suite_cases_of(const std::string& op) {
+  static const std::map<std::string_view, int64_t> counts = [] {
+    std::map<std::string_view, int64_t> by_op;
+    suite_source()([&](Case&& test) { ++by_op[test.steps[step_under_test(test)].op->name]; });
+    return by_op;
+  }();
+  return counts.at(op);
+}
+
+// Whether an op that has only declined cases must have met some that it supported `before`. A small
+// part of the suite may hold only those that were always declined.
+bool must_have_met(const Json& results, const std::string& op, int64_t before) {
   constexpr int64_t kSureCases = 20;
-  constexpr int64_t kQuickParts = 50;  // Lots draw about one case in this many.
+  const Json& run = results.at("run");
   if (run.at("filtered") == true || !run.at("early_end").is_null()) return false;
-  const Json& shard = run.at("shard");
-  const int64_t shards = shard.is_null() ? 1 : Shard::parse(as_string(shard, "shard")).count;
-  const bool quick = as_string(run.at("selection"), "selection").ends_with("--quick");
-  if (shards == 1 && !quick) return true;
-  return supported / shards / (quick ? kQuickParts : 1) >= kSureCases;
+  if (is_whole_suite(results)) return true;
+  const Json& score = results.at("ops").at(op);
+  const int64_t taken = cases_in(score);
+  const int64_t all = suite_cases_of(op);
+  const int64_t due = std::min(before, all) * taken / all;
+  // Cases that are not sent count as supported, then as now.
+  return (due >= kSureCases || taken >= all) && 2 * score.at("supported").get<int64_t>() < due;
 }
 
 }  // namespace
@@ -45,6 +57,14 @@ bool is_whole_suite(const Json& results) {
          run.at("early_end").is_null();
 }
 
+int64_t cases_in(const Json& score) {
+  int64_t cases = 0;
+  for (const Verdict verdict : enum_values<Verdict>()) {
+    cases += score.at("counts").at(name_of(verdict)).get<int64_t>();
+  }
+  return cases;
+}
+
 bool has_support(const Json& score) {
   const Json& counts = score.at("counts");
   return std::ranges::any_of(enum_values<Verdict>(), [&](Verdict verdict) {
@@ -56,7 +76,6 @@ bool has_support(const Json& score) {
 void find_dropped_ops(Json& results) {
   Json dropped = Json::array();
   const Json& baseline = results.at("baseline");
-  const Json& run = results.at("run");
   const Json& claimed = results.at("claims").at("ops");
   if (!baseline.is_null()) {
     const bool comparable = is_whole_suite(results) && baseline.at("suite") == results.at("suite");
@@ -64,8 +83,8 @@ void find_dropped_ops(Json& results) {
       const Json* score = optional_field(results.at("ops"), op);
       const int64_t now = score == nullptr ? 0 : score->at("supported").get<int64_t>();
       if (std::find(claimed.begin(), claimed.end(), op) == claimed.end() ||
-          (must_have_met(run, before.get<int64_t>()) && score != nullptr &&
-           score->at("counts").at("unsupported") != 0 && !has_support(*score)) ||
+          (score != nullptr && score->at("counts").at("unsupported") != 0 && !has_support(*score) &&
+           must_have_met(results, op, before.get<int64_t>())) ||
           (comparable && now < before.get<int64_t>())) {
         dropped.push_back({{"op", op}, {"before", before}, {"now", now}});
       }

@@ -18,6 +18,9 @@ Standing standing_of(const Json& results);
 // Whether every case of the default suite was examined.
 bool is_whole_suite(const Json& results);
 
+// Of the results, or of an op's entry in `ops`.
+int64_t cases_in(const Json& score);
+
 // Whether an op's entry in `ops` shows more than cases that it declined.
 bool has_support(const Json& score);
 

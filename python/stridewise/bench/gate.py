@@ -32,6 +32,8 @@ def _in_yardsticks(row: Json, subject: str) -> float:
 def read_baseline(path: Path) -> Json:
     """With a trial of all that the gate reads, so that a bad file is refused before the run."""
     baseline = results.read(path)
+    if baseline.get("early_end"):
+        raise ValueError(f"{path}: a run that ended early is no baseline")
     with blaming(path):
         _ = [baseline[key] for key in _SETTINGS], baseline["machine"]["cpu"]
         for row, _before in shared_rows(baseline, baseline):

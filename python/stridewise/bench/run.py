@@ -48,7 +48,9 @@ def _module(plan: Plan, show: _Show) -> Json:
     bench = Bench(loaded, plan.threads, plan.rounds)
     run["machine"]["openmp_runtimes"] = bench.turns.runtimes
     _measure_all(run, chosen, bench.measure, show)
-    run["left_out"], run["targets"] = bench.left_out, targets.judge(run["rows"])
+    run["left_out"] = bench.left_out
+    if not run["early_end"]:
+        run["targets"] = targets.judge(run["rows"])
     return run
 
 

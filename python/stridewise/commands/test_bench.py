@@ -108,6 +108,13 @@ def test_a_baseline_is_not_written_over(tmp_path):
     assert run(tmp_path, NEG, "--peer=none", f"--baseline={tmp_path}/bench.json") == (2, before)
 
 
+def test_a_run_that_ended_early_is_no_baseline(tmp_path, capsys):
+    _, baseline = run(tmp_path, NEG, "--peer=none")
+    (tmp_path / "b.json").write_text(json.dumps({**baseline, "early_end": "interrupted"}))
+    assert run(tmp_path, NEG, "--peer=none", f"--baseline={tmp_path}/b.json")[0] == 2
+    assert "ended early" in capsys.readouterr().err
+
+
 def test_a_malformed_baseline_is_refused_before_the_run(tmp_path, capsys):
     (tmp_path / "b.json").write_text('{"kind": "stridewise-bench", "format": 1}')
     assert run(tmp_path, NEG, "--peer=none", f"--baseline={tmp_path}/b.json") == (2, None)
