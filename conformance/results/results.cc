@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -26,16 +27,17 @@ int64_t suite_cases_of(const std::string& op) {
 // Whether an op that has only declined cases must have met some that it supported `before`. A small
 // part of the suite may hold only those that were always declined.
 bool must_have_met(const Json& results, const std::string& op, int64_t before) {
-  constexpr int64_t kSureCases = 20;
+  constexpr double kFalseAlarms = 1e-9;
   const Json& run = results.at("run");
   if (run.at("filtered") == true || !run.at("early_end").is_null()) return false;
   if (is_whole_suite(results)) return true;
   const Json& score = results.at("ops").at(op);
-  const int64_t taken = cases_in(score);
-  const int64_t all = suite_cases_of(op);
-  const int64_t due = std::min(before, all) * taken / all;
+  const auto taken = static_cast<double>(cases_in(score));
+  const auto all = static_cast<double>(suite_cases_of(op));
+  const double share = std::min(1.0, static_cast<double>(before) / all);
   // Cases that are not sent count as supported, then as now.
-  return (due >= kSureCases || taken >= all) && 2 * score.at("supported").get<int64_t>() < due;
+  if (score.at("supported").get<double>() >= share * taken / 2) return false;
+  return taken >= all || std::pow(1 - share, taken) < kFalseAlarms;
 }
 
 }  // namespace
