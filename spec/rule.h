@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -105,19 +106,22 @@ class Trace {
   explicit Trace(std::vector<Firing>& firings, bool wants_notes = false)
       : firings_(firings), wants_notes_(wants_notes), outer_(active_) {
     active_ = this;
+    if (!ever_made_) ever_made_ = true;
   }
   Trace(const Trace&) = delete;
   Trace& operator=(const Trace&) = delete;
   ~Trace() { active_ = outer_; }
 
-  static Trace* active() { return active_; }
-  static bool wants_notes() { return active_ != nullptr && active_->wants_notes_; }
+  static Trace* active() { return ever_made_.load(std::memory_order_relaxed) ? active_ : nullptr; }
+  static bool wants_notes() { return active() != nullptr && active_->wants_notes_; }
   // A rule that fires again with the same outcome, as for each component, is kept once, as the
   // last.
   void record(const Rule& rule, Firing::Outcome outcome, std::string note = {});
 
  private:
   static constinit inline thread_local Trace* active_ = nullptr;
+  // In a shared library a thread-local costs a call, which a program that never traces is spared.
+  static constinit inline std::atomic<bool> ever_made_ = false;
 
   std::vector<Firing>& firings_;
   bool wants_notes_;

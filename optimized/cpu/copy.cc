@@ -40,7 +40,7 @@ void stream_row(const Panel& row, Writer& writer) {
     copy_panel({place, from, row.item, {count, inner.to, inner.from}});
   };
   writer.write(row.to, inner.count, row.item, produce,
-               near ? Writer::short_piece(row.item, std::abs(inner.from)) : Writer::kPiece);
+               near ? 2 * Writer::short_piece(row.item, std::abs(inner.from)) : Writer::kPiece);
 }
 
 void stream_panel(const Panel& panel, Writer& writer) {

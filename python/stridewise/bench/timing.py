@@ -85,13 +85,16 @@ def limits(workload: Workload, threads: int) -> list[Contender]:
     copied = min(workload.read, moved)
     arena = _arena(max(2 * (moved + 4096), 8 << 20).bit_length())
     out, source = arena[:moved], arena[-(-moved // 4096) * 4096 + _APART :][:copied]
-    names = {"move": _move_bytes, "out": out, "source": source}
+    names = {"move": _move_bytes, "neg": sw.neg, "out": out, "source": source}
     names |= {"head": out[:copied], "tail": out[copied:]}
     teams = dict.fromkeys([1, threads] if moved > 1 << 17 else [1])
     codes = [f"move(out, source, {team})" for team in teams]
     if moved > 1 << 17:
         # Our own plain copy and fill stream their stores, and the C library's may not.
         codes.append("head.copy_(source), tail.fill_(0)")
+    if 1 << 17 < moved < 1 << 23:
+        # In cache, memcpy at times takes twice as long as usual, and a vector loop does not.
+        codes.append("neg(source, out=head), tail.fill_(0)")
     contenders = [Contender(Route(LIMIT, code, EXISTING), names) for code in codes]
     for contender in contenders:
         contender.calibrate()
