@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "optimized/copies/clone.h"
 #include "python/binding/engine.h"
 #include "spec/rules/common.h"
 
@@ -112,11 +113,11 @@ nb::object export_as(const Tensor& tensor) {
       .cast();
 }
 
-nb::object export_capsule(nb::handle_t<TensorObject> self, nb::handle /*stream*/,
+nb::object export_capsule(const TensorObject& self, nb::handle /*stream*/,
                           std::optional<Version> max_version, nb::handle dl_device,
                           std::optional<bool> copy) {
-  const nb::object source = copy.value_or(false) ? self.attr("clone")() : nb::borrow(self);
-  const Tensor tensor = dense(nb::cast<const TensorObject&>(source), "DLPack");
+  Tensor tensor = dense(self, "DLPack");
+  if (copy.value_or(false)) tensor = optimized::clone(device(), tensor, MemoryFormat::Preserve);
   const bool read_only = is_read_only(tensor);
   if (read_only && (!max_version || max_version->first < 1)) {
     throw nb::buffer_error("a read-only tensor can be exported only by DLPack 1.0 or later");

@@ -164,22 +164,15 @@ nb::object item(const TensorObject& self) {
   return number_at(tensor, tensor.layout.offset);
 }
 
-nb::object wrap(auto&& tensor) {
-  nb::object object = nb::inst_alloc(reinterpret_cast<PyObject*>(tensor_type));
-  if (!object.is_valid()) throw nb::python_error();
-  new (nb::inst_ptr<TensorObject>(object)) TensorObject{std::forward<decltype(tensor)>(tensor)};
-  nb::inst_mark_ready(object);
-  return object;
-}
-
 }  // namespace
 
 nb::object to_python(Value&& value) {
   if (const auto* answer = std::get_if<bool>(&value)) return nb::bool_(*answer);
   if (auto* list = std::get_if<TensorList>(&value)) {
-    return tuple_of(std::ssize(*list), [&](int64_t i) { return wrap(std::move((*list)[i])); });
+    return tuple_of(std::ssize(*list),
+                    [&](int64_t i) { return new_tensor_object(std::move((*list)[i])); });
   }
-  return wrap(std::move(value));
+  return new_tensor_object(std::move(value));
 }
 
 int64_t rank_of(const TensorObject& self) {
@@ -198,9 +191,7 @@ const Tensor& dense(const TensorObject& self, std::string_view property) {
 
 TensorClass add_tensor_class(nb::module_& module) {
   using Self = const TensorObject&;
-  TensorClass type(module, "Tensor", "A dense or nested tensor on the CPU.", nb::is_final(),
-                   nb::is_weak_referenceable(), nb::pooled());
-  tensor_type = reinterpret_cast<PyTypeObject*>(type.ptr());
+  TensorClass type(module);
   type.def_prop_ro("dtype", [](Self self) { return constant(dtype_of(self)); })
       .def_prop_ro("shape", shape, "The sizes, with None for a ragged dimension.")
       .def_prop_ro("ndim", rank_of)

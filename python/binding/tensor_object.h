@@ -1,26 +1,9 @@
-// The Python class `Tensor`, which holds a dense or a nested tensor.
+// What a Python `Tensor`, dense or nested, tells about itself.
 #pragma once
 
-#include "python/binding/errors.h"
-#include "spec/tensor.h"
+#include "python/binding/tensor_type.h"
 
 namespace stridewise::python {
-
-struct TensorObject {
-  Value value;
-  // Calls in progress that refer to `value`. One that released the GIL relies on it not changing.
-  int users = 0;
-};
-
-using TensorClass = nb::class_<TensorObject>;
-
-inline PyTypeObject* tensor_type = nullptr;
-
-// Null if `object` is of another type.
-inline TensorObject* as_tensor(nb::handle object) {
-  if (Py_TYPE(object.ptr()) != tensor_type || !nb::inst_ready(object)) return nullptr;
-  return nb::inst_ptr<TensorObject>(object);
-}
 
 // A `Tensor`, a tuple of them, or a bool.
 nb::object to_python(Value&& value);

@@ -136,3 +136,15 @@ def test_pytorch_tensors_whose_memory_is_not_their_value_are_refused():
         sw.from_dlpack(conjugate)
     with pytest.raises(ValueError, match="resolve_neg"):
         sw.from_dlpack(conjugate.imag)
+
+
+def test_a_tensor_can_be_weakly_referenced_and_not_made_bare():
+    tensor = sw.arange(3)
+    alive = weakref.ref(tensor)
+    assert alive() is tensor
+    del tensor
+    assert alive() is None
+    with pytest.raises(TypeError):
+        sw.Tensor()
+    with pytest.raises(TypeError):
+        sw.Tensor.numel(3)

@@ -16,8 +16,8 @@ METHOD = (
     "Each route is verified, then timed in turns with all the others, on the same input memory. A "
     "sample is the mean of as many calls as fill 2 ms, the freeing of their results included, and "
     "a time is the median of its samples. Each library is shown by its fastest route. The limit is "
-    "the fastest memcpy and memset, into existing memory, of as many bytes as the op must read "
-    "and write."
+    "the fastest of memcpy, memset and plain vector loops, into existing memory, over as many "
+    "bytes as the op must read and write."
 )
 METHOD_OF_ADAPTERS = (
     "Each workload passes `stridewise check` first; at 64 MB, its twin of 1 MB does. The adapter "
