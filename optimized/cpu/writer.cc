@@ -28,7 +28,7 @@ void Writer::close(int64_t bytes) {
 
 // A long run has only two partial lines, which are not worth a second pass.
 bool Writer::needs_buffer(const std::byte* to, int64_t bytes) const {
-  return stores_ == Stores::Streamed && bytes < 8 * kPiece &&
+  return stores_ == Stores::Streamed && bytes < kPiece / 2 &&
          (misalignment(to, kLine) != 0 || bytes % kLine != 0);
 }
 
