@@ -35,6 +35,15 @@ def test_findings_are_shrunk_saved_and_replayed_first(tool):
     assert fuzz(tool, "optimized", "--programs=1", "--corpus=corpus").returncode == 0
 
 
+def test_a_chain_that_fails_only_whole_is_replayed_both_ways(tool):
+    options = ["--seed=1", "--corpus=corpus"]
+    fuzz(tool, *options, "--programs=100", "--fail-fast", *tool.fake("lazy"))
+    saved = min(tool.folder.glob("corpus/*.json"))
+    assert "observe" not in json.loads(saved.read_text())
+    replayed = tool.check(*tool.fake("lazy"), cases=("--cases", saved))
+    assert "only when the chain runs whole" in replayed.stdout
+
+
 def test_a_list_excuses_its_own_bug_and_no_other_in_the_op(tool):
     entry = 'name = "no"\nop = "flip"\nkind = "refused"\ncause = "It refuses."'
     (tool.folder / "list.toml").write_text(f"format = 1\n[[failure]]\n{entry}")

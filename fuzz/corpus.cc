@@ -39,6 +39,8 @@ void save_to_corpus(const fs::path& folder, const Outcome& finding) {
   const FindingKey key = key_of(*finding.fault);
   Json json{{"format", kCaseFormat}, {"fault", fmt::format("{}: {}", key.rule, name_of(key.kind))}};
   json.update(to_json(finding.test));
+  // A chain is judged whole by what it showed step by step, so a replay must run both ways again.
+  json.erase("observe");
   fs::path file = corpus_file(folder, finding.test);
   write_file(file, dump_json(json) + '\n');
   write_file(file.replace_extension(".py"), to_pytorch(finding.test));
