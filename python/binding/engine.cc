@@ -121,8 +121,7 @@ StoragePtr borrow(std::span<std::byte> memory, std::shared_ptr<void> owner) {
 
 std::byte* first_element(const Tensor& tensor) {
   // The offset of an empty tensor may lie anywhere.
-  const int64_t offset = tensor.layout.empty() ? 0 : tensor.layout.offset;
-  return host(tensor.storage).data() + offset * element_size(tensor.dtype);
+  return tensor.layout.empty() ? host(tensor.storage).data() : optimized::cpu::first_byte(tensor);
 }
 
 Pin::Pin(StoragePtr storage) : storage_(std::move(storage)) { host(storage_).pin(); }
