@@ -90,6 +90,9 @@ def _from_list(tensors: list[Any], layout: str = "strided") -> Batch:
 
 def _to_padded(x: Batch, padding: Any, output_size: list[int] | None = None) -> Any:
     array = x.array
+    if len(array) == 0 and output_size is None:
+        # Joining arrays of one length gives a regular dimension, whose size outlives them.
+        raise kit.Unsupported("lists of any length have no size where there are none")
     longest = _longest(array)
     if output_size is not None and len(output_size) != len(longest):
         raise kit.Unsupported("Awkward pads one dimension at a time, so it cannot count them")
